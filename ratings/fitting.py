@@ -49,7 +49,7 @@ def add_conduct(fitted: Fitted, stored: StoredVotes) -> None:
         excluded = stored.arena.votes.filter(status=Vote.Status.EXCLUDED)
         number = excluded.aggregate(n=Sum("count", default=0))["n"]
         fitted.controlled["excluded"] = fitted.raw["excluded"] = number
-    records = reliability(stored.arena)
+    records = reliability(stored.arena, stored.answers.reliability())
     for row in (*fitted.controlled["models"], *fitted.raw["models"]):
         if (record := records.get(row["id"])) and record.asked:
             row["failed_rate"] = round(record.failed / record.asked, 4)

@@ -1,11 +1,11 @@
 """How often each contestant fails or is cut off, and whether its stream is safe to show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F
 
-from arena.contests.models import Answer, Arena, Contestant
+from arena.contests.models import Arena, Contestant
 from arena.generation.calls import Call
 from arena.generation.models import Conduct
 from arena.generation.planning import failures_without_answer
@@ -17,22 +17,16 @@ class Reliability(NamedTuple):
     cut_off: int
 
 
-def reliability(arena: Arena) -> dict[int, Reliability]:
-    """By contestant id: stored prompts by their latest result, and every live call."""
-    answers = Answer.objects.filter(contestant__arena=arena, is_standing=True)
+def reliability(arena: Arena, answered: Mapping[int, Reliability]) -> dict[int, Reliability]:
+    """By contestant id: the record of its stored answers, its failed fetches and its live calls."""
     failures = failures_without_answer(arena)
     rows = [
-        *answers.values_list("contestant").annotate(
-            asked=Count("pk"),
-            failed=Count("pk", filter=Q(is_blank=True)),
-            cut_off=Count("pk", filter=Q(is_cut_off=True)),
-        ),
         *((pk, n, n, 0) for pk, n in failures.values_list("contestant").annotate(n=Count("pk"))),
         *Conduct.objects.filter(contestant__arena=arena).values_list(
             "contestant", "live_calls", "live_failures", "live_cut_offs"
         ),
     ]
-    totals: dict[int, Reliability] = {}
+    totals = dict(answered)
     for pk, asked, failed, cut_off in rows:
         before = totals.get(pk, Reliability(0, 0, 0))
         totals[pk] = Reliability(

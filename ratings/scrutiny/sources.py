@@ -7,11 +7,10 @@ from itertools import count
 from typing import Self
 
 import numpy as np
-from django.db.models import Case, F, IntegerField, Q, QuerySet, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Q, QuerySet, When
 
 from arena.contests.models import Answer, Arena
-from ratings.columns import integer_columns
+from ratings.columns import Bounded, integer_columns
 from ratings.from_database import StoredVotes, load_votes
 from ratings.stats.arrays import Bools, Ints
 from votes.casting import STANDING
@@ -37,10 +36,10 @@ class Sources:
         stored = load_votes(
             arena,
             votes,
-            id=F("pk"),
-            is_verdict=Case(When(source=Vote.Source.JUDGE, then=1), default=0),
-            is_excluded=Case(When(status=Vote.Status.EXCLUDED, then=1), default=0),
-            **{name: _or_zero(name) for name in ("voter", "answer_a", "answer_b")},
+            id="id",
+            is_verdict=Bounded(Case(When(source=Vote.Source.JUDGE, then=1), default=0), 1),
+            is_excluded=Bounded(Case(When(status=Vote.Status.EXCLUDED, then=1), default=0), 1),
+            **{name: name for name in ("voter", "answer_a", "answer_b")},
         )
         return cls(stored, *_labels(votes, stored.extra["id"]))
 
@@ -60,7 +59,7 @@ class Sources:
         """
         stored, votes = self.stored, self.stored.evidence.comparisons
         standing = Answer.objects.filter(contestant__arena=stored.arena, is_standing=True)
-        (ids,) = integer_columns(standing.exclude(prompt=None), F("pk"))
+        (ids,) = integer_columns(standing.exclude(prompt=None), "id")
         named = np.array([stored.extra["answer_a"], stored.extra["answer_b"]])
         author = np.array([each.pk for each in stored.contestants])[np.array([votes.a, votes.b])]
         prompt = np.array([*(each.pk for each in stored.prompts), 0])[stored.prompt]
@@ -70,10 +69,6 @@ class Sources:
             np.where(by_slot, -(prompt << 24 | author), named), return_inverse=True
         )
         return np.where((named == 0) & (prompt == 0), -1, number.reshape(2, -1))
-
-
-def _or_zero(field: str) -> Coalesce:
-    return Coalesce(field, 0, output_field=IntegerField())
 
 
 def _labels(votes: QuerySet[Vote], ids: Ints) -> tuple[list[str], Ints]:

@@ -66,6 +66,28 @@ class Design:
         scale = (self.count @ weight) / (self.count @ weight**2)
         return replace(self, count=self.count * weight * scale)
 
+    def collapsed(self) -> Self:
+        """The same likelihood from one row for each pair and position, if there is no style.
+
+        An outcome is then a mean, and no row has a prompt.
+        """
+        k, pairs = len(self.features), self.m**2
+        if k > 1 or len(self) <= 2 * pairs or ((self.features != 0) & (self.features != 1)).any():
+            return self
+        kind = self.pair + pairs * self.features[0].astype(np.intp) if k else self.pair
+        count, points = np.bincount(kind, self.count), np.bincount(kind, self.count * self.outcome)
+        seen = np.flatnonzero(count)
+        position, pair = np.divmod(seen, pairs)
+        return type(self)(
+            self.models,
+            *np.divmod(pair, self.m),
+            pair,
+            points[seen] / count[seen],
+            count[seen].astype(np.float64),
+            np.full(len(seen), NO_PROMPT),
+            position[None][:k].astype(np.float64),
+        )
+
     def followed_by(self, other: Self) -> Self:
         return type(self)(
             self.models,

@@ -35,6 +35,7 @@ class Fit:
 
 
 def fit_strengths(design: Design) -> Fit:
+    design = design.collapsed()
     prior = _prior(design)
     start = np.zeros(design.p)
     if (stride := len(design) // PILOT_ROWS) > 2:
