@@ -11,7 +11,7 @@ from benchmarks.speed import large_arena, warm_seconds
 from ratings.stats import bootstrap
 from ratings.stats.arrays import Floats
 from ratings.stats.board import fit_board
-from ratings.stats.clusters import Clusters
+from ratings.stats.columns import NO_PROMPT
 from ratings.stats.comparisons import Comparisons
 from ratings.stats.design import Design
 from ratings.stats.estimation import Estimate
@@ -19,7 +19,7 @@ from ratings.stats.fitting import Fit, newton
 from ratings.stats.simulation import SimulatedArena, random_strengths
 from ratings.stats.uncertainty import Uncertainty
 
-REPLICATES = 300
+REPLICATES, PLAIN_REPLICATES = 300, 4000
 
 
 def distance_from_expected(votes: Comparisons, expected: dict[str, float]) -> float:
@@ -40,13 +40,25 @@ def shortcut_error(votes: Comparisons, replicates: int) -> float:
         Uncertainty.of(fit, shifts, clusters, records).half_widths()
         for shifts in (
             bootstrap.resample(fit, clusters, drawn, rng),
-            _refit_one_by_one(fit, clusters, drawn),
+            _refit_one_by_one(fit, clusters.pooled, drawn),
         )
     )
     return float(np.abs(ours / exact - 1).max())
 
 
-def simulated(models: int, prompts: int, votes: int, newcomer_votes: int = 0) -> Comparisons:
+def plain_bootstrap_error(votes: Comparisons, replicates: int) -> float:
+    """As `shortcut_error`, against exact refits to resamples of every prompt or loose vote."""
+    design, rng = Design.of(votes), np.random.default_rng(1)
+    estimate = Estimate.of(design, 4 * replicates, seed=0)
+    own = np.where(design.cluster == NO_PROMPT, -1 - np.arange(len(design)), design.cluster)
+    units, unit = np.unique(own, return_inverse=True)
+    drawn = bootstrap.draw_pools(len(units), replicates, rng)
+    shifts = _refit_one_by_one(estimate.fit, replace(design, cluster=unit), drawn)
+    exact = Uncertainty.of(estimate.fit, shifts, estimate.clusters, estimate.records)
+    return float(np.abs(estimate.uncertainty.half_widths() / exact.half_widths() - 1).max())
+
+
+def simulated(models: int, prompts: int | None, votes: int, newcomer_votes: int = 0) -> Comparisons:
     """An arena with style. With `newcomer_votes`, its last model has only that many."""
     arena = SimulatedArena(
         random_strengths(models, 0), prompts, seed=0, verbosity=np.ones(models), taste_for_length=1
@@ -59,8 +71,7 @@ def simulated(models: int, prompts: int, votes: int, newcomer_votes: int = 0) ->
     return replace(comparisons, count=~newcomer | (newcomer.cumsum() <= newcomer_votes))
 
 
-def _refit_one_by_one(fit: Fit, clusters: Clusters, drawn: Floats) -> Floats:
-    rows = clusters.pooled
+def _refit_one_by_one(fit: Fit, rows: Design, drawn: Floats) -> Floats:
     resamples = (replace(rows, count=rows.count * times[rows.cluster]) for times in drawn.T)
     refits = [newton(resample, fit.prior, fit.parameters).parameters for resample in resamples]
     return (refits - fit.parameters).T
@@ -99,6 +110,9 @@ def shortcuts() -> bool:
     for name, votes in arenas.items():
         error = shortcut_error(votes, REPLICATES)
         table.row(name, f"{error:.1%}", met=error <= 0.05)
+    for name, prompts in {"No prompts": None, "12,000 prompts, pooled": 12_000}.items():
+        error = plain_bootstrap_error(simulated(6, prompts, 30_000), PLAIN_REPLICATES)
+        table.row(f"{name}, 30,000 votes, 6 models", f"{error:.1%}", met=error <= 0.05)
     return table.met
 
 

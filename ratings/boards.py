@@ -1,7 +1,7 @@
 """A fitted board as plain data: what snapshots store and what `--format json` prints."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
 
@@ -46,6 +46,7 @@ class Board(TypedDict):
     votes_without_prompt: int
     votes_without_text: int
     unrated: list[str]
+    resampled: NotRequired[Literal["votes"]]
     excluded: NotRequired[int]
     weights: NotRequired[dict[str, Any]]
     models: list[Row]
@@ -76,13 +77,14 @@ def elo_by_model(comparisons: Comparisons) -> dict[str, float]:
 
 
 def describe(ratings: Ratings, evidence: Evidence, elo: dict[str, float]) -> Board:
-    cluster = evidence.comparisons.cluster
+    cluster, verdict = evidence.comparisons.cluster, ratings.verdict
     both_bad = evidence.both_bad_by_model()
     return Board(
         votes=ratings.total_votes,
         prompts=ratings.prompts,
         winner=ratings.winner,
-        verdict={**asdict(ratings.verdict), "leaders": list(ratings.verdict.leaders)},
+        verdict=asdict(verdict)
+        | {"leaders": list(verdict.leaders), "favourites": list(verdict.favourites)},
         advice=asdict(ratings.advice) if ratings.advice else None,
         style=dict(zip(StyleCounts._fields, map(asdict, ratings.style), strict=False)),
         position=asdict(ratings.position) if ratings.position else None,

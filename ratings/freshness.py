@@ -31,12 +31,13 @@ class Freshness:
 def freshness(arena: Arena) -> Freshness:
     waited = timezone.now() - arena.stale_since if arena.stale_since else timedelta()
     upkeep = {chore: (revision, error) for chore, revision, error in _upkeep(arena.pk)}
+    error = upkeep["refit"][1] if "refit" in upkeep else ""
     return Freshness(
         snapshot_id=next((pk for (pk,) in _last_snapshot(arena.pk)), None),
         studied_revision=upkeep["study"][0] if "study" in upkeep else None,
         arena_state=arena.state,
-        is_behind=waited > BEHIND_AFTER,
-        error=upkeep["refit"][1] if "refit" in upkeep else "",
+        is_behind=waited > BEHIND_AFTER and not error,  # a failed fit is not the worker's delay
+        error=error,
     )
 
 

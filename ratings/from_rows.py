@@ -47,6 +47,8 @@ def rate_rows(rows: Sequence[VoteRow], *, style: bool, by_prompt: bool) -> Board
     board = describe(ratings, Evidence(comparisons, both_bad, has_text), elo_by_model(comparisons))
     if comparisons.cluster is not None:
         board["prompts"] = int(np.count_nonzero(np.unique(comparisons.cluster) >= 0))
+    if not by_prompt:
+        board["resampled"] = "votes"
     return board
 
 

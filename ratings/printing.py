@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.files.writing import write_csv
-from ratings import sentences
+from ratings import caveats, sentences
 from ratings.boards import Board, Row
 
 UNWRAPPED_WIDTH = 400
@@ -25,7 +25,7 @@ def print_board(board: Board, output_format: str, *, style_wanted: bool) -> None
         write_csv(sys.stdout, columns, board["models"])
     else:
         _print_table(board)
-    for caveat in sentences.caveats(board, style_wanted):
+    for caveat in caveats.about_board(board, style_wanted):
         click.echo(f"Note: {caveat}", err=True)
 
 
@@ -48,6 +48,9 @@ def _print_table(board: Board) -> None:
         given = [f"{each['label'] or 'others'} {each['weight']:g}" for each in weights["groups"]]
         console.print(Text(f"Weighted by {weights['by']}: {', '.join(given)}."))
     console.print(f"{sentences.basis(board)}. Length and formatting are {control}.")
+    for label, effect in sentences.effects(board):
+        points = "{estimate:+.0f} points ({lower:+.0f} to {upper:+.0f})".format(**effect)
+        console.print(f"{label}: {points}.")
 
 
 def _cells(row: Row) -> list[str]:

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from arena.contests.contestants import reported_versions, version_warnings
 from arena.contests.models import Arena
-from ratings import sentences
+from ratings import caveats, sentences
 from ratings.findings import Findings
 from ratings.sections.costs import costs_section
 from ratings.sections.history import history_section
@@ -52,8 +52,8 @@ def report_context(arena: Arena) -> dict[str, Any]:
         "basis": sentences.basis(board),
         "table": lay_out(board),
         "caveats": [
-            *sentences.caveats(board, style_wanted=True),
-            *sentences.about_rewordings(arena),
+            *caveats.about_board(board, style_wanted=True),
+            *caveats.about_rewordings(arena),
             *version_warnings(arena),
         ],
         "warnings": findings.get("warnings"),

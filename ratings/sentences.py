@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from arena.wording import counted, listed
 
 if TYPE_CHECKING:
-    from arena.contests.models import Arena
     from ratings.boards import Board, Row
 
 MOST_NAMED = 5
+# Points. A rival this far behind is in doubt, but nobody would call it close.
+WIDE_GAP = 150
 # More than most teams can cast.
 DAUNTING_VOTES = 10_000
 TOO_EARLY = {
@@ -41,41 +42,65 @@ def summarise(board: "Board") -> Summary:
             "It leads every other model by more than chance can explain.",
         )
     if verdict["kind"] == "too_close":
-        return Summary(_too_close(verdict["leaders"]), _advice(board))
+        detail = [*_why_open(board), *_advice(board)]
+        return Summary(_no_winner(board), " ".join(detail))
     if verdict["kind"] == "disconnected":
-        groups = [listed([row["model"] for row in rows], most=3) for rows in in_groups(board)]
-        return Summary(
-            "Not all of these models have been compared.",
-            f"No votes link these groups, so each is ranked alone: {'; '.join(groups[:5])}. "
-            "Votes between the groups would join them.",
-        )
+        return Summary("Not all of these models have been compared.", " ".join(_groups(board)))
     return Summary(*TOO_EARLY[verdict["reason"]])
 
 
-def _too_close(leaders: list[str]) -> str:
-    if len(leaders) <= MOST_NAMED:
-        return f"Too close to call between {listed(leaders)}."
-    return (
-        f"Too close to call: {leaders[0]} is in front, but any of {len(leaders) - 1} others "
-        "could still be the best."
-    )
+def leading(board: "Board") -> list["Row"]:
+    return [row for row in board["models"] if row["model"] in board["verdict"]["leaders"]]
 
 
-def _advice(board: "Board") -> str:
-    advice = board["advice"]
-    if not advice:
-        return ""
-    votes = counted(advice["more_votes"], "more vote")
-    way_out = " If that is out of reach, decide by the leaders' answers and costs."
-    way_out *= advice["more_votes"] > DAUNTING_VOTES
-    if advice["kind"] == "votes":
-        return f"About {votes} should settle it.{way_out}"
-    if advice["kind"] == "prompts":
+def _no_winner(board: "Board") -> str:
+    first, *rivals = leading(board)
+    if len(rivals) >= MOST_NAMED:
         return (
-            "Votes alone will not settle it, because the lead changes from prompt to prompt. "
-            f"About {counted(advice['more_prompts'], 'more prompt')} and {votes} should.{way_out}"
+            f"Too close to call: {first['model']} is in front, but {len(rivals)} others "
+            "cannot be ruled out."
         )
-    return "The gap at the top is too small to be worth settling. Choose on cost or speed."
+    if all(row["provisional"] or first["rating"] - row["rating"] > WIDE_GAP for row in rivals):
+        names = listed([row["model"] for row in rivals])
+        return f"No winner yet: {first['model']} is in front, but {names} cannot be ruled out."
+    return f"Too close to call between {listed(board['verdict']['leaders'])}."
+
+
+def _why_open(board: "Board") -> Iterator[str]:
+    first, *rivals = leading(board)
+    if not first["provisional"] and all(row["provisional"] for row in rivals):
+        yield f"Too little is known of {listed([row['model'] for row in rivals])} so far."
+    if len(rivals) >= MOST_NAMED:
+        if 0 < board["prompts"] < len(rivals) and not board["votes_without_prompt"]:
+            yield f"{board['prompts']} prompts are too few to tell so many models apart."
+        if len(favourites := board["verdict"]["favourites"]) <= len(rivals):
+            verb = "is" if len(favourites) == 1 else "are"
+            yield f"The likeliest {verb} {listed(favourites, most=MOST_NAMED + 1)}."
+
+
+def _advice(board: "Board") -> Iterator[str]:
+    if not (advice := board["advice"]):
+        return
+    votes = counted(advice["more_votes"], "more vote")
+    if advice["kind"] == "votes":
+        yield f"About {votes} should settle it."
+    elif advice["kind"] == "prompts":
+        yield "New prompts will help more than further votes on the same ones."
+        prompts = counted(advice["more_prompts"], "more prompt")
+        yield f"About {prompts} and {votes} should settle it."
+    else:
+        yield "The gap at the top is too small to be worth settling. Choose on cost or speed."
+    if advice["more_votes"] > DAUNTING_VOTES:
+        yield "If that is out of reach, decide by their answers and costs."
+
+
+def _groups(board: "Board") -> Iterator[str]:
+    groups = in_groups(board)
+    names = [listed([row["model"] for row in rows], most=3) for rows in groups]
+    yield f"No votes link these groups, so each is ranked alone: {'; '.join(names[:5])}."
+    if (first := groups[0][0])["rank_worst"] == 1:
+        yield f"{first['model']} is the best of its group."
+    yield "Votes between the groups would join them."
 
 
 def in_groups(board: "Board") -> list[list["Row"]]:
@@ -95,34 +120,6 @@ def basis(board: "Board") -> str:
     return f"{counted(board['votes'], 'vote')}{prompts}"
 
 
-def caveats(board: "Board", style_wanted: bool) -> Iterator[str]:
-    """What could not be controlled for, and who is missing."""
-    if number := board["votes_without_prompt"]:
-        yield (
-            f"{_share(number, board)} came with no prompt. Such votes are taken as independent, "
-            "so the intervals may be too narrow."
-        )
-    if style_wanted and (number := board["votes_without_text"]):
-        yield (
-            f"{_share(number, board)} came with no answer texts, so length and formatting "
-            "could not be controlled for there."
-        )
-    if number := board.get("excluded", 0):
-        yield f"Left out: {counted(number, 'vote')} by voters whom an admin excluded."
-    if board["models"] and board["unrated"]:
-        yield f"No votes yet for {listed(board['unrated'])}."
-
-
-def about_rewordings(arena: "Arena") -> list[str]:
-    """Why a board counts fewer prompts than the arena lists."""
-    has_families = arena.prompts.exclude(family="").exists()
-    return ["Rewordings of one task count as one prompt."] * has_families
-
-
-def _share(number: int, board: "Board") -> str:
-    return "All votes" if number == board["votes"] else counted(number, "vote")
-
-
 def effects(board: "Board") -> list[tuple[str, dict[str, Any]]]:
     """What else sways a vote, in rating points."""
     found = [(f"The answer {STYLE_HABITS[name]}", each) for name, each in board["style"].items()]
@@ -132,10 +129,12 @@ def effects(board: "Board") -> list[tuple[str, dict[str, Any]]]:
 
 
 def if_switched(board: "Board", other: "Board", style: bool) -> str:
-    """A word of warning when the switch for style control changes who is in front."""
-    if not board["models"] or board["models"][0]["model"] == other["models"][0]["model"]:
+    """A word of warning when the switch for style control changes the verdict or the front."""
+    if not board["models"]:
         return ""
-    setting = "Without" if style else "With"
-    return (
-        f"{setting} control for length and formatting, {other['models'][0]['model']} is in front."
-    )
+    setting = f"{'Without' if style else 'With'} control for length and formatting"
+    if other["winner"] and other["winner"] != board["winner"]:
+        return f"{setting}, {other['winner']} is the winner."
+    if (front := other["models"][0]["model"]) != board["models"][0]["model"]:
+        return f"{setting}, {front} is in front."
+    return f"{setting}, there is no winner yet." if board["winner"] != other["winner"] else ""

@@ -9,6 +9,7 @@ from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.estimation import Estimate
 from ratings.stats.ranking import Gaps
 from ratings.stats.results import POINTS_PER_LOGIT, Advice
+from ratings.stats.scheduling import FIELD_SPREAD
 from ratings.stats.uncertainty import NORMAL_QUANTILE
 
 # A lead of 20 points wins 53 votes in 100.
@@ -43,12 +44,13 @@ class _Race:
     def __init__(self, estimate: Estimate, gaps: Gaps, leaders: Ints) -> None:
         errors, clusters, records = estimate.errors, estimate.clusters, estimate.records
         self.gaps = gaps.among(leaders)
-        self.errors = errors.draws[leaders, :FUTURES]
+        self.surprises, self.noise = (each[leaders] for each in _plausible_truths(estimate))
         self.variance, self.between = errors.variance[leaders], errors.between[leaders]
+        self.votes, self.detour = records.votes[leaders], errors.detour[leaders]
         self.clusters = clusters.effective[leaders]
         self.all_clusters = max(clusters.prompts, float(clusters.effective.max()))
         # A leader with few votes gets an equal share of new ones, and so grows faster.
-        self.pace = np.maximum(records.votes.mean() / records.votes[leaders], 1)
+        self.pace = np.maximum(records.votes.mean() / self.votes, 1)
 
     def increase_needed(self, *, new_prompts: bool) -> float:
         """The least of INCREASES that will probably do, or the last if none will."""
@@ -59,26 +61,57 @@ class _Race:
         return INCREASES[bisect_left(INCREASES, True, hi=len(INCREASES) - 1, key=will_do)]
 
     def _chance_settled(self, increase: float, new_prompts: bool) -> float:
-        growth = 1 + increase * self.pace
-        available = self.all_clusters * (1 + increase * new_prompts)
-        cluster_growth = np.minimum(growth, available / self.clusters)
-        variance = self.between / cluster_growth + (self.variance - self.between) / growth
-        # An estimate will move by as much variance as the new votes take out of it.
-        moves = np.sqrt((1 - variance / self.variance).clip(min=0))[:, None] * self.errors
-        strengths = (self.gaps.size[:, :1] + moves).T
+        added = increase * self.pace
+        clusters = self._clusters_after(added, self.all_clusters * (1 + increase * new_prompts))
+        between, within = self.between * self.clusters / clusters, self.variance - self.between
+        # New votes are dealt among the leaders, so they take none of the old ones' detours.
+        growth = 1 + added * np.array([self.detour, np.ones_like(self.detour)])
+        variance = between + within / growth
+        # An estimate moves towards the truth by the new votes' weight in it, with their own noise.
+        weight = (1 - variance[0] / self.variance).clip(min=0)[:, None]
+        moves = weight * self.surprises + np.sqrt(weight * (1 - weight)) * self.noise
         future = _closest_rivals(
-            strengths,
-            self.gaps.variance * self._pair_ratio(variance),
-            self.gaps.floor * self._pair_ratio(self.variance / growth),
-            np.maximum(self.clusters * cluster_growth - 1, 1),
+            (self.gaps.size[:, :1] + moves).T,
+            self._narrowed(self.gaps.variance, *variance),
+            self._narrowed(self.gaps.floor, *self.variance / growth),
+            np.maximum(clusters - 1, 1),
         )
         return float((future.proven() | _negligible(future)).mean())
 
-    def _pair_ratio(self, variance: Floats) -> Floats:
-        """(n, n) the share of each gap's variance that is left at the new (n,) variances."""
-        before = np.add.outer(self.variance, self.variance)
-        ratio: Floats = np.add.outer(variance, variance) / before
-        return ratio
+    def _clusters_after(self, added: Floats, available: float) -> Floats:
+        """(n,) the effective prompts, once `added` times the votes have gone to the least voted."""
+        unused = np.maximum(available - self.clusters, 1e-9)
+        reached = np.minimum(added * self.votes, unused)
+        uneven = (1 + added) ** 2 / (1 / self.clusters + added**2 / reached)
+        is_level = added * self.clusters >= unused
+        return np.where(is_level, available, np.maximum(uneven, self.clusters))
+
+    def _narrowed(self, gaps: Floats, direct: Floats, as_before: Floats) -> Floats:
+        """(n, n) variances of gaps, once the leaders' own (n,) have fallen to `direct`.
+
+        A gap that never depended on a detour narrows only as their own would have without one.
+        """
+        share = gaps / np.add.outer(self.variance, self.variance)
+        both = np.add.outer(direct, direct)
+        narrowed: Floats = np.maximum(
+            share * both, np.minimum(share * np.add.outer(as_before, as_before), both)
+        )
+        return narrowed
+
+
+def _plausible_truths(estimate: Estimate) -> tuple[Floats, Floats]:
+    """(m, futures) true strengths minus their estimates, and as many independent errors.
+
+    A lead measured with much noise is mostly luck, so the truth is drawn towards the mean.
+    """
+    draws, votes = estimate.errors.draws, estimate.records.votes
+    strengths = estimate.strengths - np.average(estimate.strengths, weights=votes)
+    spread = max(FIELD_SPREAD**2, strengths.var() - estimate.errors.variance.mean())
+    variances, axes = np.linalg.eigh(draws @ draws.T / draws.shape[1])
+    trust = (spread / (spread + variances))[:, None]
+    errors, noise = draws[:, :FUTURES], np.roll(draws, 1, axis=1)[:, :FUTURES]
+    along = (trust - 1) * (axes.T @ strengths[:, None]) + np.sqrt(trust) * (axes.T @ errors)
+    return axes @ along, noise
 
 
 def _closest_rivals(strengths: Floats, variance: Floats, floor: Floats, freedom: Floats) -> Gaps:

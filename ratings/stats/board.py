@@ -20,6 +20,7 @@ METHOD_VERSION = 1
 
 # The style contrast of an answer that has twice as much of something as the other.
 TWICE_AS_MUCH = 1 / 3
+FAVOURITES_CHANCE = 0.9
 
 
 def rate(
@@ -69,7 +70,8 @@ def _board(estimate: Estimate, comparisons: Comparisons) -> Ratings:
     rank_best, rank_worst = ranking.rank_ranges(ahead, records.same_group)
     # The verdict is read off the rank ranges, so the two cannot disagree.
     leaders = order[rank_best[order] == 1]
-    verdict = _verdict(estimate, leaders)
+    chance_best = ranking.chance_best(estimate)
+    verdict = _verdict(estimate, leaders, chance_best)
     half_widths = estimate.uncertainty.half_widths()
     rating = MEAN_RATING + POINTS_PER_LOGIT * estimate.strengths[order]
     margin = POINTS_PER_LOGIT * half_widths[order]
@@ -87,7 +89,7 @@ def _board(estimate: Estimate, comparisons: Comparisons) -> Ratings:
         losses=records.losses[order],
         provisional=estimate.provisional[order],
         group=records.group[order],
-        chance_best=ranking.chance_best(estimate)[order],
+        chance_best=chance_best[order],
         gap_margin=POINTS_PER_LOGIT * gaps.among(order).half_widths(),
         ahead=ahead[np.ix_(order, order)],
         verdict=verdict,
@@ -99,14 +101,16 @@ def _board(estimate: Estimate, comparisons: Comparisons) -> Ratings:
     )
 
 
-def _verdict(estimate: Estimate, leaders: Ints) -> Verdict:
+def _verdict(estimate: Estimate, leaders: Ints, chance_best: Floats) -> Verdict:
     names, clusters = tuple(estimate.models[i] for i in leaders), estimate.clusters
     if estimate.records.group.any():
         return Verdict("disconnected", names)
     if len(leaders) == 1:
         return Verdict("winner", names)
     if estimate.well_seen[leaders[0]]:
-        return Verdict("too_close", names)
+        likeliest = np.argsort(-chance_best[leaders], kind="stable")
+        enough = np.searchsorted(chance_best[leaders][likeliest].cumsum(), FAVOURITES_CHANCE) + 1
+        return Verdict("too_close", names, favourites=tuple(names[i] for i in likeliest[:enough]))
     if 0 < clusters.prompts < MIN_PROMPTS and clusters.seen[leaders[0]] < MIN_PROMPTS:
         return Verdict("too_early", reason="few_prompts")
     return Verdict("too_early", reason="few_votes")

@@ -22,8 +22,8 @@ class Clusters:
 
     pooled: the rows with a prompt; their `cluster` is now a pool, in `range(pools)`.
     loose: the rows without one.
-    seen: (m,) how many clusters hold a contestant's votes.
-    effective: (m,) how many equally voted clusters those are worth.
+    effective: (m,) how many equally voted clusters a contestant's votes are worth.
+    seen: (m,) how many prompts it has votes on, or `effective` if loose votes make that more.
     seat: (m,) each model's place in the canonical order.
     """
 
@@ -95,7 +95,7 @@ def _renumber(ids: Ints) -> tuple[Ints, int]:
 
 
 def _spread(pooled: Design, loose: Design, pools: int) -> tuple[Floats, Floats]:
-    """Each contestant's clusters: their number, and (sum of sizes)^2 / sum of squared sizes."""
+    """`seen`, and `effective`: (sum of the clusters' sizes)^2 / sum of their squared sizes."""
     m = pooled.m
     sizes = np.zeros(pools * m)
     for rows in blocks(len(pooled)):
@@ -105,4 +105,4 @@ def _spread(pooled: Design, loose: Design, pools: int) -> tuple[Floats, Floats]:
     table = sizes.reshape(pools, m)
     singles = np.bincount(loose.a, loose.count, m) + np.bincount(loose.b, loose.count, m)
     effective = (table.sum(axis=0) + singles) ** 2 / ((table**2).sum(axis=0) + singles)
-    return (table > 0).sum(axis=0) + singles, effective
+    return np.maximum((table > 0).sum(axis=0), effective), effective

@@ -39,7 +39,7 @@ class Estimate:
         shifts = bootstrap.resample(fit, clusters, drawn, rng)
         uncertainty = Uncertainty.of(fit, shifts, clusters, records)
         noise = rng.standard_normal((design.m, replicates))[seat]
-        errors = OwnErrors.of(uncertainty, clusters, records, noise)
+        errors = OwnErrors.of(fit, uncertainty, clusters, records, noise)
         return cls(design.models, records, clusters, fit, uncertainty, errors)
 
     @property

@@ -11,6 +11,7 @@ import numpy as np
 
 from ratings.stats.arrays import Floats
 from ratings.stats.clusters import Clusters
+from ratings.stats.fitting import Fit
 from ratings.stats.records import Records
 from ratings.stats.uncertainty import ASSUMED_PROMPT_VARIANCE, Uncertainty
 
@@ -25,15 +26,18 @@ class OwnErrors:
     draws: (m, replicates) plausible errors: the resampled ones, topped up to the floor.
     variance: (m,) the resampled variance or the floor, whichever is larger.
     between: (m,) the part of it that only more prompts can reduce.
+    detour: (m,) how many times smaller the floor would be if the same number of votes were against
+        well known opponents. It is large where a few votes are all that joins two groups.
     """
 
     draws: Floats
     variance: Floats
     between: Floats
+    detour: Floats
 
     @classmethod
     def of(
-        cls, uncertainty: Uncertainty, clusters: Clusters, records: Records, noise: Floats
+        cls, fit: Fit, uncertainty: Uncertainty, clusters: Clusters, records: Records, noise: Floats
     ) -> Self:
         """`noise` is (m, replicates) standard normal."""
         m = len(records.votes)
@@ -47,10 +51,12 @@ class OwnErrors:
         # Part of a contestant's noise goes into the mean that it is measured from.
         top_up = np.sqrt((variance - resampled) / centring.diagonal())
         draws = centring @ (uncertainty.errors[:m] + top_up[:, None] * noise)
-        per_prompt = _variance_per_prompt(resampled - floor, variance, clusters, records)
-        return cls(
-            draws, variance, (per_prompt / clusters.effective).clip(variance - floor, variance)
-        )
+        curvature = fit.information + np.diag(fit.prior)
+        joined = ((centring @ np.linalg.inv(curvature)[:m, :m]) * centring).sum(axis=1)
+        detour = np.maximum(joined * curvature.diagonal()[:m] / centring.diagonal() ** 2, 1)
+        per_prompt = _variance_per_prompt((resampled - floor) / detour, variance, clusters, records)
+        between = (per_prompt / clusters.effective).clip((variance - floor) / detour, variance)
+        return cls(draws, variance, between, detour)
 
 
 def _variance_per_prompt(

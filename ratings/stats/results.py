@@ -1,7 +1,7 @@
 """What a fit reports, and the scale it is reported on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ratings.stats.arrays import Bools, Floats, Ints
@@ -25,11 +25,13 @@ class Verdict:
 
     leaders: those who may be first in their group, in the board's order; empty when too early.
     reason: why it is too early, else "".
+    favourites: when too close, the fewest leaders that hold 90% of `chance_best`, likeliest first.
     """
 
     kind: Literal["winner", "too_close", "too_early", "disconnected"]
     leaders: tuple[str, ...] = ()
     reason: Literal["", "no_votes", "few_prompts", "few_votes"] = ""
+    favourites: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from arena.contests.access import board_arena, detail_arena
 from arena.contests.models import Arena
 from arena.web import Request
-from ratings import sentences
+from ratings import caveats, sentences
 from ratings.findings import Findings, slice_key
 from ratings.freshness import Freshness, freshness
 from ratings.sections.slices import KINDS, slice_name
@@ -53,7 +53,7 @@ def _context(
     context = _slice(arena, *part) if part else _whole(arena)
     if boards := context.get("boards"):
         context |= _board_context(boards, style=style, elo=elo)
-        context["caveats"] += sentences.about_rewordings(arena)
+        context["caveats"] += caveats.about_rewordings(arena)
     return {"poll_ms": POLL_MS, **context} | {
         "arena": arena,
         "freshness": state,
@@ -98,9 +98,10 @@ def _board_context(boards: dict[str, Any], *, style: bool, elo: bool) -> dict[st
         "board": board,
         "can_control": bool(boards["controlled"]["style"]),
         "summary": sentences.summarise(board),
+        "contenders": sentences.leading(board) if board["advice"] else board["models"],
         "basis": sentences.basis(board),
         "table": board["models"] and (lay_out_elo if elo else lay_out)(board),
-        "caveats": list(sentences.caveats(board, style)),
+        "caveats": list(caveats.about_board(board, style)),
         "other_view": sentences.if_switched(board, other, style),
     }
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from arena.contests.models import Role
@@ -100,7 +101,7 @@ def test_the_page_never_fits_and_warns_when_the_worker_is_behind(arena, viewer, 
     assert "the worker is behind" not in words(viewer.open("leaderboard"))
 
 
-def test_a_fit_that_does_not_settle_leaves_the_last_good_board(viewer, voter, monkeypatch):
+def test_a_fit_that_does_not_settle_leaves_the_last_good_board(arena, viewer, voter, monkeypatch):
     def diverge(*args, **kwargs):
         raise NotConverged
 
@@ -109,9 +110,23 @@ def test_a_fit_that_does_not_settle_leaves_the_last_good_board(viewer, voter, mo
     voter.vote()
     monkeypatch.setattr(fitting, "fit_board", diverge)
     refit_stale()
+    change(arena, stale_since=timezone.now() - timedelta(minutes=1))
     page = words(viewer.open("leaderboard"))
     assert "did not settle. This is the last good result." in page
     assert "1 vote on 1 prompt" in page
+    assert "the worker is behind" not in page
+
+
+def test_the_link_under_the_verdict_compares_the_two_that_it_names(arena, viewer):
+    settled = [("Alder", "Birch", "model_a")] * 6 + [("Alder", "Birch", "model_b")]
+    load(arena, votes(*settled, prompts=20))
+    load(arena, votes(("Newt", "Birch", "model_b")))
+    refit_stale()
+    page, rows = viewer.open("leaderboard"), rows_by_model(arena)
+    assert "Alder is in front, but Newt cannot be ruled out." in words(page)
+    assert (
+        reverse("compare", args=[arena.slug, rows["Alder"]["id"], rows["Newt"]["id"]]) in page.text
+    )
 
 
 def test_old_snapshots_are_thinned(voter):

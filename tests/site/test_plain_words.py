@@ -5,7 +5,6 @@ import re
 import pytest
 
 from arena.contests.models import Answer
-from ratings import sentences
 from ratings.findings import Findings
 from ratings.sections.length import length_section
 from ratings.study.running import STUDY
@@ -24,17 +23,6 @@ def arena():
 def study_again(arena):
     arena.revise()
     STUDY.catch_up(arena)
-
-
-def test_a_crowded_lead_says_who_is_in_front_and_daunting_advice_offers_a_way_out():
-    crowded = {"verdict": {"kind": "too_close", "leaders": list("ABCDEFG")}}
-    headline, detail = sentences.summarise(
-        crowded | {"advice": {"kind": "prompts", "more_prompts": 900, "more_votes": 700_000}}
-    )
-    assert "A is in front, but any of 6 others could still be the best." in headline
-    assert "If that is out of reach" in detail
-    modest = sentences.summarise(crowded | {"advice": {"kind": "votes", "more_votes": 300}})
-    assert modest.detail == "About 300 more votes should settle it."
 
 
 def test_slices_that_are_too_thin_are_not_said_to_be_alike(arena, viewer):

@@ -8,6 +8,7 @@ from benchmarks.intervals import Simulated, Vicuna, our_hits
 from benchmarks.reference import read_votes
 from ratings.stats import bootstrap, clusters
 from ratings.stats.board import fit_board
+from ratings.stats.results import POINTS_PER_LOGIT
 from tests.stats.arenas import counted, simulated, widths
 
 
@@ -85,3 +86,28 @@ def test_a_contestant_seen_on_few_prompts_has_a_wider_interval():
     spread = involved & (involved.cumsum() <= narrow.sum())
     few, many = (fit_board(replace(votes, count=~involved | kept)) for kept in (narrow, spread))
     assert widths(few)[0] > 2 * widths(many)[0]
+
+
+def test_the_intervals_of_effects_hold_the_truth_about_19_times_in_20():
+    def holds(seed):
+        """Answers differ by length alone, and the side shown first gains nothing."""
+        votes = simulated(
+            4, 40, 1500, seed, verbosity=[1, 1, 2, 2], taste_for_length=1.5, prompt_noise=0
+        )
+        board = fit_board(replace(votes, position=np.ones(1500)), replicates=200)
+        [length], twice_as_long = board.style, 1.5 / 3 * POINTS_PER_LOGIT
+        return [
+            length.lower < twice_as_long < length.upper,
+            board.position.lower < 0 < board.position.upper,
+        ]
+
+    assert np.mean([holds(seed) for seed in range(200)], axis=0) == pytest.approx(0.96, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("prompts", "votes"), [(None, 3000), (8000, 12_000)], ids=["loose", "pooled"]
+)
+def test_shortcuts_that_draw_their_own_resamples_agree_with_a_plain_bootstrap(prompts, votes):
+    """They share no resample with it, so about 2% of the difference is noise."""
+    arena = simulated(4, prompts, votes, verbosity=[1, 1, 2, 2])
+    assert accuracy.plain_bootstrap_error(arena, replicates=2000) < 0.05

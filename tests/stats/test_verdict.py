@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 
 from benchmarks import verdicts
-from benchmarks.advice import follow_advice
 from ratings.stats import rate
 from ratings.stats.board import fit_board
 from ratings.stats.ranking import KNOWN_VARIANCE, evidence
-from ratings.stats.results import Advice, Verdict
+from ratings.stats.results import Verdict
 from ratings.stats.simulation import SimulatedArena
-from tests.stats.arenas import by_model, counted, simulated
+from tests.stats.arenas import counted
 
 
 def test_votes_without_prompts_can_name_a_winner():
@@ -73,39 +72,16 @@ def test_writing_more_leads_the_raw_board_but_not_the_controlled_one():
     assert from_farthest_twin < 15
 
 
-def test_a_few_much_voted_prompts_call_for_more_prompts():
-    advice = fit_board(simulated(prompts=10, votes=5000)).advice
-    assert advice.kind == "prompts"
-    assert advice.more_prompts >= 10
+def test_the_favourites_are_the_few_leaders_that_are_likely_to_be_best():
+    board = fit_board(counted(("x", "y", 51, 0, 49), ("x", "z", 63, 0, 37)))
+    assert board.verdict.leaders == ("x", "y", "z")
+    assert board.verdict.favourites == ("x", "y")
 
 
-def test_prompts_that_agree_call_for_more_votes():
-    six_in_ten = [1] * 6 + [0] * 4
-    prompt = np.repeat(range(15), 10)
-    advice = rate(["x"] * 150, ["y"] * 150, six_in_ten * 15, prompt=prompt).advice
-    assert (advice.kind, advice.more_prompts) == ("votes", 0)
+def test_a_stray_vote_without_a_prompt_is_not_a_fifth_prompt():
+    def verdict(prompt):
+        return rate(["x"] * 401, ["y"] * 401, [1] * 381 + [0] * 20, prompt=prompt).verdict
 
-
-def test_a_closer_race_needs_more_votes():
-    near, far = (fit_board(counted(("x", "y", wins, 0, 200 - wins))).advice for wins in (105, 118))
-    assert near.more_votes > 3 * far.more_votes > 0
-
-
-def test_a_newcomer_does_not_call_for_the_whole_arena_again():
-    board = fit_board(counted(("x", "y", 6000, 0, 4000), ("new", "y", 2, 0, 2)))
-    assert board.verdict == Verdict("too_close", ("x", "new"))
-    assert board.advice.more_votes < 2000
-
-
-def test_a_newcomer_does_not_give_a_beaten_contestant_a_chance_of_being_best():
-    board = fit_board(counted(("x", "y", 6000, 0, 4000), ("new", "y", 2, 0, 2)))
-    assert by_model(board, "chance_best")["y"] == 0
-
-
-def test_a_gap_known_to_be_tiny_is_negligible():
-    assert fit_board(counted(("x", "y", 5020, 0, 4980))).advice == Advice("negligible")
-
-
-def test_following_the_advice_settles_most_arenas():
-    runs = [run for seed in range(30) if (run := follow_advice(3, 200, 300, 0.8, seed))]
-    assert np.mean([run.settled for run in runs]) > 0.5
+    four = [0, 1, 2, 3] * 100
+    assert verdict([*four, None]) == Verdict("too_early", reason="few_prompts")
+    assert verdict(four[:40] + [None] * 361).kind == "winner"

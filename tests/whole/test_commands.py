@@ -75,6 +75,7 @@ def test_rate_controls_for_style_when_the_file_has_texts(installation):
 def test_resampling_votes_gives_narrower_intervals(installation, reference_data):
     def width(*flags):
         board = installation.json("rate", reference_data / "vicuna80" / "votes.csv", *flags)
+        assert board.get("resampled") == ("votes" if flags else None)
         return sum(row["upper"] - row["lower"] for row in board["models"])
 
     assert width() > 1.3 * width("--resample", "votes")

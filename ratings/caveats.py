@@ -1,0 +1,60 @@
+"""What a reader should know before trusting a board."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from arena.wording import counted, listed
+from ratings.sentences import in_groups
+
+if TYPE_CHECKING:
+    from arena.contests.models import Arena
+    from ratings.boards import Board, Row
+
+
+def about_board(board: "Board", style_wanted: bool) -> Iterator[str]:
+    if "resampled" in board and board["prompts"]:
+        yield (
+            "Votes were resampled one by one, as on public boards. Votes on one prompt are not "
+            "independent, so the intervals may be too narrow and the verdict too sure."
+        )
+    if number := board["votes_without_prompt"]:
+        yield (
+            f"{_share(number, board)} came with no prompt. Such votes are taken as independent, "
+            "so the intervals may be too narrow."
+        )
+    if style_wanted and (number := board["votes_without_text"]):
+        yield (
+            f"{_share(number, board)} came with no answer texts, so length and formatting "
+            "could not be controlled for there."
+        )
+    if 2 * (number := sum(row["both_bad"] for row in board["models"]) // 2) > board["votes"]:
+        yield f"{_share(number, board)} called both answers bad. Even the best may not do."
+    if names := [row["model"] for rows in in_groups(board) for row in _blurring(rows)]:
+        yield (
+            f"Ratings are measured from the average of all models, so the doubt about "
+            f"{listed(names)} shifts and widens every bar. The gaps between the others are as "
+            "sure as before."
+        )
+    if number := board.get("excluded", 0):
+        yield f"Left out: {counted(number, 'vote')} by voters whom an admin excluded."
+    if board["models"] and board["unrated"]:
+        yield f"No votes yet for {listed(board['unrated'])}."
+
+
+def about_rewordings(arena: "Arena") -> list[str]:
+    """Why a board counts fewer prompts than the arena lists."""
+    has_families = arena.prompts.exclude(family="").exists()
+    return ["Rewordings of one task count as one prompt."] * has_families
+
+
+def _share(number: int, board: "Board") -> str:
+    return "All votes" if number == board["votes"] else counted(number, "vote")
+
+
+def _blurring(rows: list["Row"]) -> list["Row"]:
+    """The provisional models whose share in the mean is over half of the narrowest interval."""
+    widths = [row["upper"] - row["lower"] for row in rows if not row["provisional"]]
+    if len(widths) < 2:
+        return []
+    limit = min(widths) / 2 * (len(rows) - 1)
+    return [row for row in rows if row["provisional"] and row["upper"] - row["lower"] > limit]
