@@ -25,13 +25,20 @@ class Bounded(NamedTuple):
 
 
 class _Joined(Aggregate):
+    """Numbers with commas between them or, where the database can, as eight bytes each."""
+
     function = "GROUP_CONCAT"
     output_field = TextField()
 
     def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        return self.as_sql(
-            compiler, connection, template="STRING_AGG((%(expressions)s)::text, ',')"
-        )
+        template = "STRING_AGG(INT8SEND((%(expressions)s)::bigint), '')"
+        return self.as_sql(compiler, connection, template=template)
+
+    @staticmethod
+    def parse(joined: str | bytes | None) -> Ints:
+        if isinstance(joined, str):
+            return np.fromstring(joined, dtype=np.intp, sep=",")
+        return np.frombuffer(joined or b"", dtype=">i8").astype(np.intp)
 
 
 def integer_columns(rows: QuerySet[Any], *columns: Any) -> list[Ints]:
@@ -92,9 +99,9 @@ def _read(rows: QuerySet[Any], expressions: list[Any], widths: list[int]) -> lis
         for column in others:
             packed = packed * Value(2 ** widths[column], BigIntegerField()) + expressions[column]
         aggregates[f"word_{number}"] = _Joined(packed)
-    texts, arrays = rows.aggregate(**aggregates), {}
+    joined, arrays = rows.aggregate(**aggregates), {}
     for name, (first, *others) in zip(aggregates, words, strict=True):
-        values = np.fromstring(texts.pop(name) or "", dtype=np.intp, sep=",")
+        values = _Joined.parse(joined.pop(name))
         for column in reversed(others):
             arrays[column] = values & (2 ** widths[column] - 1)
             values >>= widths[column]
