@@ -21,7 +21,7 @@ from ratings.stats.simulation import PROMPT_NOISE, random_strengths
 MODELS, PROMPTS, REPLICATES = 100, 5000, 1000
 TYPICAL_COUNTS = [300, 1, 4, 2]  # words, headings, list items, bold
 TASTES = [1.0, 0.2, 0.3, 0.1]
-RUNS = 3
+RUNS = 7
 
 
 def large_arena(votes: int, *, style: bool = True) -> dict[str, Any]:

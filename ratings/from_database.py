@@ -12,7 +12,7 @@ from arena.files.limits import MAX_VOTES
 from ratings.boards import Evidence
 from ratings.columns import Bounded, integer_columns, places
 from ratings.stats.arrays import Bools, Ints
-from ratings.stats.comparisons import Comparisons, style_contrast
+from ratings.stats.comparisons import Comparisons
 from ratings.stats.detail.residuals import subset
 from ratings.stored_answers import StoredAnswers
 from votes.models import Vote
@@ -89,9 +89,8 @@ def load_votes(arena: Arena, votes: QuerySet[Vote] | None = None, **extra: Any) 
     seats = [each.pk for each in contestants]
     prompt = places([each.pk for each in prompts], prompt_id)
     answers = StoredAnswers(arena)
-    style_a = answers.styles(answer_a, id_a, prompt_id)
-    style_b = answers.styles(answer_b, id_b, prompt_id)
-    has_text = ~(np.isnan(style_a[:, 0]) | np.isnan(style_b[:, 0]))
+    row_a, row_b = answers.find(answer_a, id_a, prompt_id), answers.find(answer_b, id_b, prompt_id)
+    has_text = (row_a >= 0) & (row_b >= 0)
     on_screen = shown > 0
     comparisons = Comparisons(
         models=tuple(each.name for each in contestants),
@@ -100,7 +99,7 @@ def load_votes(arena: Arena, votes: QuerySet[Vote] | None = None, **extra: Any) 
         outcome=SCORES[outcome],
         cluster=_clusters(prompts)[prompt],
         count=count if (count != 1).any() else None,
-        style=style_contrast(style_a, style_b) if has_text.any() else None,
+        style=answers.contrast(row_a, row_b) if has_text.any() else None,
         position=on_screen.astype(float) if on_screen.any() else None,
     )
     evidence = Evidence(comparisons, outcome == OUTCOMES.index(Vote.Outcome.BOTH_BAD), has_text)

@@ -7,7 +7,8 @@ from arena.contests.models import Answer, Arena
 from arena.generation.conduct import Reliability
 from arena.text.style import StyleCounts
 from ratings.columns import Bounded, integer_columns, places
-from ratings.stats.arrays import Floats, Ints
+from ratings.stats.arrays import Floats, Ints, blocks
+from ratings.stats.comparisons import style_contrast
 
 # The largest value of a PositiveIntegerField.
 MAX_STYLE_COUNT = 2**31 - 1
@@ -31,15 +32,22 @@ class StoredAnswers:
         self._counts = np.full((len(self._ids) + 1, len(counts)), np.nan)  # the last is unknown
         np.stack(counts, axis=1, out=self._counts[:-1])
 
-    def styles(self, answers: Ints, contestants: Ints, prompts: Ints) -> Floats:
-        """A vote that came with no texts is taken to be about the imported answers, if any."""
+    def find(self, answers: Ints, contestants: Ints, prompts: Ints) -> Ints:
+        """Rows for `contrast`, or -1. A vote without texts is about the imported answers."""
         rows = places(self._ids, answers)
         if (unnamed := answers == 0).any():
             imported = self._with(STANDING | IMPORTED)
             slots = _slot(self._contestants[imported], self._prompts[imported])
             wanted = _slot(contestants[unnamed], prompts[unnamed])
             rows[unnamed] = np.append(imported, -1)[places(slots, wanted)]
-        return self._counts.take(rows, axis=0)
+        return rows
+
+    def contrast(self, a: Ints, b: Ints) -> Floats:
+        """The `style_contrast` of these rows, in blocks so that their counts are never all held."""
+        contrast = np.empty((len(a), self._counts.shape[1]), order="F")
+        for rows in blocks(len(a)):
+            contrast[rows] = style_contrast(*(self._counts.take(side[rows], 0) for side in (a, b)))
+        return contrast
 
     def reliability(self) -> dict[int, Reliability]:
         """Of each contestant's standing answers, by its id."""

@@ -1,8 +1,10 @@
 """Turn a caller's lists, arrays and pandas columns into checked arrays."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Collection
-from itertools import count
+from itertools import count, islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -80,10 +82,19 @@ def _code(name: str, labels: Collection[object], seen: dict[Any, int]) -> Ints:
         if isinstance(labels, np.ndarray) and labels.dtype.kind == "U" and labels.ndim == 1:
             examples, example_of = _examples(labels)
             return _code(name, labels[examples].tolist(), seen)[example_of]
-        items = labels.tolist() if hasattr(labels, "tolist") else labels
-        return np.fromiter(map(seen.__getitem__, items), dtype=np.intp, count=len(items))
+        return _look_up(labels.tolist() if hasattr(labels, "tolist") else labels, seen)
     except TypeError:
         raise ValueError(problem) from None
+
+
+def _look_up(labels: Collection[object], seen: dict[Any, int]) -> Ints:
+    """A block at a time, which is twice as fast as `np.fromiter` over a `map`."""
+    codes, remaining = np.empty(len(labels), dtype=np.intp), iter(labels)
+    for rows in blocks(len(codes)):
+        size = rows.stop - rows.start
+        found = itemgetter(*islice(remaining, size))(seen)
+        struct.pack_into(f"{size}n", codes[rows].data, 0, *(found if size > 1 else [found]))
+    return codes
 
 
 def _examples(texts: NDArray[np.str_]) -> tuple[Ints, Ints]:
