@@ -51,12 +51,22 @@ class OwnErrors:
         # Part of a contestant's noise goes into the mean that it is measured from.
         top_up = np.sqrt((variance - resampled) / centring.diagonal())
         draws = centring @ (uncertainty.errors[:m] + top_up[:, None] * noise)
-        curvature = fit.information + np.diag(fit.prior)
-        joined = ((centring @ np.linalg.inv(curvature)[:m, :m]) * centring).sum(axis=1)
-        detour = np.maximum(joined * curvature.diagonal()[:m] / centring.diagonal() ** 2, 1)
+        detour = _detour(fit, centring)
         per_prompt = _variance_per_prompt((resampled - floor) / detour, variance, clusters, records)
         between = (per_prompt / clusters.effective).clip((variance - floor) / detour, variance)
         return cls(draws, variance, between, detour)
+
+
+def _detour(fit: Fit, centring: Floats) -> Floats:
+    """Doubt that comes from the effects is no detour: new votes confuse length and strength too."""
+    m, curvature = len(centring), fit.information + np.diag(fit.prior)
+    whole, effects_known = (
+        ((centring @ covariance) * centring).sum(axis=1)
+        for covariance in (np.linalg.inv(curvature)[:m, :m], np.linalg.inv(curvature[:m, :m]))
+    )
+    direct = centring.diagonal() ** 2 / curvature.diagonal()[:m]
+    detour: Floats = np.maximum(whole / (whole - effects_known + direct), 1)
+    return detour
 
 
 def _variance_per_prompt(

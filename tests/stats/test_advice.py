@@ -6,7 +6,10 @@ import pytest
 from benchmarks.advice import barely_joined, evenly_voted, follow_advice
 from ratings.stats import rate
 from ratings.stats.board import fit_board
+from ratings.stats.design import Design
+from ratings.stats.estimation import Estimate
 from ratings.stats.results import Advice, Verdict
+from ratings.stats.simulation import SimulatedArena, random_strengths
 from tests.stats.arenas import by_model, counted, simulated
 
 
@@ -58,3 +61,16 @@ def test_a_thin_link_between_groups_does_not_multiply_the_votes_asked_for():
         return fit_board(counted(*pairs, ("a", "c", 1, 0, 1))).advice.more_votes
 
     assert asked(60_000) < 2 * asked(600) < 30_000
+
+
+def test_the_advice_allows_for_a_model_whose_length_and_strength_are_hard_to_tell_apart():
+    def wordy(seed):
+        options = {"verbosity": [12, 1, 1], "taste_for_length": 1}
+        arena = SimulatedArena(random_strengths(3, seed), None, seed=seed, **options)
+        arena.vote_at_random(500)
+        return arena
+
+    runs = [run for seed in range(40) if (run := follow_advice(wordy, None, 1, seed))]
+    assert 0.5 < np.mean([run.settled for run in runs]) <= 0.9
+    detour = Estimate.of(Design.of(wordy(0).comparisons()), 10, seed=0).errors.detour
+    assert detour == pytest.approx(1, abs=0.2)
