@@ -1,7 +1,9 @@
 """The `arena` command. Each subcommand loads only when called, so `rate` needs no database."""
 
+import io
 import os
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -49,5 +51,7 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="blind-arena")
 def main() -> None:
     """Find out which language model is best at your own work, by blind votes."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a model's name may not fit the locale's
     # The matrices are small, and on a busy machine numpy's threads only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

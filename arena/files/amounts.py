@@ -83,5 +83,7 @@ def _readings(bare: str) -> dict[str, float]:
     for mark, pattern in _BY_DECIMAL_MARK.items():
         if match := pattern.fullmatch(bare):
             whole, fraction, exponent = match.groups("")
+            if exponent and whole and not whole.isdecimal():
+                continue  # nobody sets off thousands before an exponent
             readings[mark] = float(f"0{re.sub('[^0-9]', '', whole)}.{fraction}{exponent}")
     return readings

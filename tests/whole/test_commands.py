@@ -110,3 +110,10 @@ def test_a_mistake_gives_one_message_and_no_traceback(installation, arguments, m
     result = installation.run(*arguments, succeeds=False)
     assert message in result.stderr
     assert result.stdout == ""
+
+
+@pytest.mark.parametrize("output_format", ["csv", "table"])
+def test_names_are_printed_whatever_the_locale(installation, output_format):
+    votes = installation.write("votes.csv", VOTES.replace("Alder", "Érable 楓"))
+    installation.environment["PYTHONIOENCODING"] = "ascii"
+    assert "Érable 楓" in installation.run("rate", votes, "--format", output_format).stdout
