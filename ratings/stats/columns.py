@@ -71,7 +71,7 @@ def code_prompts(prompt: Collection[object]) -> Ints:
 
 
 def _code(name: str, labels: Collection[object], seen: dict[Any, int]) -> Ints:
-    """Number the labels in one pass that never leaves C: `seen` numbers a new label itself."""
+    """Number the labels with no Python step for each: `seen` numbers a new label itself."""
     problem = f"{name} must be a sequence with one label for each vote."
     if isinstance(labels, str | bytes):
         raise ValueError(problem)
