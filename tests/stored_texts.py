@@ -75,10 +75,10 @@ ERASED_WITH_THE_ARENA = _columns(
     scores_score="model benchmark source protocol",
     scores_scoreset="anchor anchors",
     votes_batch="digest",
-    votes_categoryschedule="spellings contestant_ids weights",
+    votes_categoryschedule="spellings contestant_ids weights lot",
     votes_criterion="name",
     votes_exclusion="voter_label",
-    votes_schedule="contestant_ids weights",
+    votes_schedule="contestant_ids weights lot",
     votes_vote="voter_label reasons",
 )
 """Settings, names and figures, which the results need for as long as there is an arena."""

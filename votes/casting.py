@@ -69,7 +69,6 @@ def _count(battle: Battle, vote: Vote, change: int) -> None:
     # After a merge the battle may still name a model that is gone.
     low, high = sorted((vote.contestant_a_id, vote.contestant_b_id))
     add_to_tallies([(low, high, battle.prompt_id, change)])
-    battle.arena.revise()
 
 
 @transaction.atomic
@@ -111,6 +110,7 @@ def cast(battle: Battle, ballot: Ballot, *, replaces: bool = False) -> None:
         comment=ballot.comment,
         reasons=packed(ballot.reasons),
         cast_at=timezone.now(),
+        revision=Vote.JUST_ARRIVED,
     )
     _save_scores(vote, ballot.scores)
     _count(battle, vote, 0 if is_excluded else +1)
@@ -181,7 +181,9 @@ def undo(battle: Battle) -> None:
     battle.reports.all().delete()
     battle.arena.declines.filter(battle_id=battle.pk).delete()
     if vote := standing_vote(battle):
-        battle.votes.filter(pk=vote.pk).update(status=Vote.Status.RETRACTED)
+        battle.votes.filter(pk=vote.pk).update(
+            status=Vote.Status.RETRACTED, revision=Vote.JUST_ARRIVED
+        )
         _count(battle, vote, -1 if vote.status == Vote.Status.COUNTED else 0)
         take_back_ties(vote)
 

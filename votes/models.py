@@ -53,10 +53,18 @@ class Battle(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     dealt_at = models.DateTimeField(default=timezone.now)
     decided_at = models.DateTimeField(null=True)
+    number = models.PositiveIntegerField(
+        null=True, help_text="Counts up for each voter, so that two tabs cannot both deal the next."
+    )
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["voter", "low", "high", "prompt"], name="dealt_once"),
+            models.UniqueConstraint(
+                fields=["voter", "number"],
+                condition=models.Q(number__isnull=False),
+                name="dealt_in_turn",
+            ),
             models.CheckConstraint(
                 condition=models.Q(low__lt=models.F("high")), name="battle_of_two"
             ),
@@ -178,6 +186,13 @@ class Vote(models.Model):
         blank=True, default="", help_text="One per line, in the words the voter saw."
     )
     cast_at = models.DateTimeField(null=True)
+    revision = models.PositiveBigIntegerField(
+        null=True,
+        help_text="The arena's revision that brought it or took it back, unless that was an edit.",
+    )
+
+    # Its revision until a worker has given it one: see `arrivals`.
+    JUST_ARRIVED = 0
 
     objects = VoteQuerySet.as_manager()
 
@@ -197,6 +212,11 @@ class Vote(models.Model):
         indexes = [
             models.Index(fields=["arena", "id"], condition=~models.Q(comment=""), name="comments"),
             models.Index(fields=["arena"], condition=~models.Q(reasons=""), name="reasons"),
+            models.Index(
+                fields=["revision", "arena"],
+                condition=models.Q(revision__isnull=False),
+                name="vote_revision",
+            ),
             *(
                 models.Index(
                     fields=[name],
@@ -252,6 +272,7 @@ class Schedule(models.Model):
     arena = models.OneToOneField(Arena, models.CASCADE, primary_key=True, related_name="schedule")
     contestant_ids = models.JSONField(help_text="Ascending.")
     weights = models.JSONField(help_text="One per pair, in the order of itertools.combinations.")
+    lot = models.TextField(default="", help_text="What dealing draws from: see `lots`.")
 
     def __str__(self) -> str:
         return f"Schedule of {self.arena}"
@@ -265,6 +286,7 @@ class CategorySchedule(models.Model):
     share = models.FloatField()
     contestant_ids = models.JSONField(help_text="As in Schedule.")
     weights = models.JSONField()
+    lot = models.TextField(default="")
 
     def __str__(self) -> str:
         return f"Schedule of {self.spellings[0]}"

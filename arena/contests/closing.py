@@ -15,6 +15,7 @@ def end_voting(arena: Arena, at: datetime, **only_if: object) -> bool:
     still_open = Arena.objects.filter(pk=arena.pk, state=Arena.State.OPEN, **only_if)
     if not still_open.update(state=Arena.State.CLOSED, closed_at=at):
         return False
+    arena.lock()  # Votes that are being stored come before the closing, and no later one does.
     take_roll(arena)
     return True
 

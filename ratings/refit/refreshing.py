@@ -16,6 +16,7 @@ from arena.jobs.running import OUTAGES
 from arena.operations.logs import log_error
 from ratings.models import Refresh
 from ratings.stats import NotConverged
+from votes import arrivals
 
 RETRY_AFTER = timedelta(minutes=1)
 
@@ -42,6 +43,7 @@ class Refresher:
 
     def run_where_due(self) -> None:
         """For a timer: a burst of votes is one run, and a lost message costs one tick."""
+        arrivals.take_in_everywhere()
         busy = self._own_row().filter(~unleased() | Q(rests_until__gt=timezone.now()))
         arenas = self._due().exclude(Exists(busy)).order_by("stale_since")
         for arena_id in arenas.values_list("pk", flat=True):
@@ -49,6 +51,7 @@ class Refresher:
 
     def catch_up(self, arena: Arena) -> None:
         """For commands: do it here, or wait for the worker that is doing it."""
+        arrivals.take_in(arena.pk)
         while not self._run_if_due(arena.pk):
             time.sleep(0.1)
         if error := refresh_error(arena, self.kind):

@@ -43,7 +43,9 @@ def add_ties(vote: Vote) -> None:
 def take_back_ties(vote: Vote) -> None:
     """They are deleted, since nobody said anything that should stay on record."""
     retally(_ties_of(vote).filter(status=Vote.Status.COUNTED), -1)
-    _ties_of(vote).delete()
+    deleted, _ = _ties_of(vote).delete()
+    if deleted:
+        vote.arena.revise()
 
 
 def _ties_of(vote: Vote) -> QuerySet[Vote]:
@@ -104,6 +106,7 @@ class _SharedPrompts:
             battle_id=vote.battle_id,
             voter_id=vote.voter_id,
             cast_at=vote.cast_at,
+            revision=vote.revision,
             prompt_id=prompt,
             contestant_a_id=low,
             contestant_b_id=high,

@@ -16,6 +16,9 @@ from arena.text.reasoning import strip_reasoning
 # Of answers. A server may drop a picture in silence, and its model then answers without it.
 SAW_ANY_PICTURES = models.Q(contestant__takes_pictures=True) | models.Q(prompt__has_pictures=False)
 
+# Steps of the golden ratio round a circle spread any run of ids nearly evenly over it.
+SHUFFLE_STEP, SHUFFLE_SIZE = 1_327_217_885, 2**31 - 1
+
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
     def dealable(self) -> "AnswerQuerySet":
@@ -95,7 +98,13 @@ class Answer(Importable):
                     "bold",
                 ],
                 name="answer_without_text",
-            )
+            ),
+            # Dealing reads a stretch of a model's answers in this order: see `votes/offers.py`.
+            models.Index(
+                "contestant",
+                models.F("prompt") * SHUFFLE_STEP % SHUFFLE_SIZE,
+                name="answers_shuffled",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop, pgettext_lazy
 
 from arena.files.limits import MAX_NAME_CHARS
+from arena.locks import hold_votes_back
 
 # In an anonymous arena, nothing is shown about fewer people than this. Pages spell it out.
 SMALLEST_CROWD = 5
@@ -85,6 +86,9 @@ class Arena(models.Model):
     )
     is_sample = models.BooleanField(default=False)
     revision = models.PositiveBigIntegerField(default=0)
+    edited_revision = models.PositiveBigIntegerField(
+        default=0, help_text="Every revision after this one only brought votes, or took some back."
+    )
     stale_since = models.DateTimeField(
         null=True, help_text="When the oldest change that no snapshot holds was made."
     )
@@ -152,15 +156,18 @@ class Arena(models.Model):
         return self.my_role != Role.VIEWER and not self.is_closed
 
     def lock(self) -> None:
-        """Take turns with others who lock it, until this transaction ends. SQLite always does."""
+        """Take turns with voters and with others who lock it, until this transaction ends."""
         Arena.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk").get()
+        hold_votes_back(self.pk)
 
     def revise(self) -> None:
-        """Record that something which affects the ratings has changed."""
+        """Record that something which affects the ratings has changed. This also locks it."""
         Arena.objects.filter(pk=self.pk).update(
             revision=models.F("revision") + 1,
+            edited_revision=models.F("revision") + 1,
             stale_since=Coalesce("stale_since", models.Value(timezone.now())),
         )
+        hold_votes_back(self.pk)
 
 
 class Membership(models.Model):
