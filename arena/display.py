@@ -32,7 +32,7 @@ def as_answer(text: str) -> SafeString:
     return _rendered(text, get_language(), with_previews=True)
 
 
-@brief_cache(2048)  # a stored text is dealt many times
+@brief_cache(megabytes=32)  # a stored text is dealt many times
 def _rendered(text: str, language: str | None, *, with_previews: bool) -> SafeString:
     # Imported here: every process loads this module, and only the web server renders.
     from arena.text.masking import MASK

@@ -51,7 +51,7 @@ def _text(answer_id: int) -> QuerySet[Answer, Any]:
     return Answer.everything.filter(pk=answer_id).values_list("turns")
 
 
-@brief_cache(1024)  # a stored answer is dealt many times
+@brief_cache(megabytes=16)  # a stored answer is dealt many times
 def _masked(
     masker: Masker, asked: tuple[str, ...], turns: tuple[str, ...], mask: str
 ) -> tuple[str, ...]:

@@ -2,8 +2,9 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TypeVar
 
 from django.utils.crypto import salted_hmac
 
@@ -14,6 +15,7 @@ from arena.files.columns.layouts import CONTEXT
 from arena.files.exporting import context_cells
 from arena.files.rows import Outcome, Turns, VoteRow
 from arena.groups.limits import NOTHING, Hidden
+from arena.text.caching import SizedCache
 from arena.text.prompt_context import NO_CONTEXT, Context, stored_context
 from arena.text.reasoning import strip_reasoning
 from votes.models import Batch, Vote, VoteQuerySet
@@ -21,9 +23,11 @@ from votes.privacy.holding_back import for_lists
 from votes.reasons.packing import unpacked
 
 PAIR_COLUMNS = ["prompt", "chosen", "rejected", "chosen_model", "rejected_model", *CONTEXT]
-CACHED_TEXTS = 20_000
+CACHED_MEGABYTES = 32
 PAGE = 2000
 PSEUDONYM = re.compile(r"voter-[0-9a-f]{10}")
+
+_T = TypeVar("_T")
 
 
 def pseudonym(arena: Arena, voter: int | str) -> str:
@@ -64,8 +68,8 @@ class VoteRows:
         }
         erased = arena.prompts.filter(status=Prompt.Status.ERASED)
         self._erased = set(erased.values_list("pk", flat=True))
-        self._prompt = lru_cache(CACHED_TEXTS)(_prompt)
-        self._text = lru_cache(CACHED_TEXTS)(_text)
+        self._prompt = _remembering(_prompt)
+        self._text = _remembering(_text)
         self._voter = cache(self._find_voter)
 
     def __call__(self, vote: Vote) -> VoteRow:
@@ -117,6 +121,19 @@ class VoteRows:
         if voter and not self._name_voters:
             return pseudonym(self._arena, voter)
         return voter if isinstance(voter, str) else User.objects.get(pk=voter).email
+
+
+def _remembering(read: Callable[[int | None], _T]) -> Callable[[int | None], _T]:
+    kept: SizedCache[_T] = SizedCache(CACHED_MEGABYTES)
+
+    def remembered(pk: int | None) -> _T:
+        try:
+            return kept[pk]
+        except KeyError:
+            kept[pk] = found = read(pk)
+            return found
+
+    return remembered
 
 
 def _prompt(pk: int | None) -> tuple[str, Turns, Context]:

@@ -1,7 +1,5 @@
 """Which names are masked in an arena's answers."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -18,7 +16,7 @@ from arena.text.prompt_context import NO_CONTEXT, Context
 EXCERPT_CONTEXT = 60
 MAX_ALIASES_CHARS = 5000
 
-_masker = brief_cache(32)(Masker)
+_masker = brief_cache(megabytes=8, unseen_bytes=200_000)(Masker)  # for its index of names
 
 
 class Excerpt(NamedTuple):
@@ -46,7 +44,7 @@ def for_prompt(masker: Masker, prompt: Prompt) -> Masker:
     return _given(masker, prompt.arena_id, prompt.context)
 
 
-@brief_cache(256)  # so that a long document is searched for names once
+@brief_cache(megabytes=8, unseen_bytes=2000)  # so that a long document is searched for names once
 def _given(masker: Masker, arena_id: int, context: Context) -> Masker:
     if not context:
         return masker
@@ -67,21 +65,3 @@ def excerpts(masker: Masker, answer: Answer, prompt: Prompt) -> list[Excerpt]:
         for text, masked in zip(turns, masker.mask_conversation(prompt.turns, turns), strict=True)
         for start, end in masked.spans
     ]
-
-
-def masking_summary(
-    arena: Arena, prompts: Sequence[Prompt]
-) -> tuple[Counter[str], Counter[Prompt]]:
-    """How often each word is masked, and how many are in each prompt's answers.
-
-    The two are kept apart because a word beside its prompt would tell who wrote an answer.
-    """
-    masker = masker_for(arena)
-    words: Counter[str] = Counter()
-    places: Counter[Prompt] = Counter()
-    for prompt in prompts:
-        for answer in prompt.answers.filter(is_standing=True):
-            for excerpt in excerpts(masker, answer, prompt):
-                words[excerpt.name] += 1
-                places[prompt] += 1
-    return words, places

@@ -1,33 +1,97 @@
 """Caches that hold people's texts.
 
+They are bounded by size, since one text can be a thousand times as long as another.
 An erasure cannot reach into the memory of other processes, so each process empties these itself.
 """
 
 import os
+import sys
 import threading
-from collections.abc import Callable
-from functools import cache, lru_cache, wraps
-from typing import ParamSpec, TypeVar, cast
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import cache, wraps
+from typing import Generic, NamedTuple, ParamSpec, TypeVar
 
 MINUTES_KEPT = 5
+MEGABYTE = 2**20
+# What the cache itself spends on remembering one entry.
+ENTRY_BYTES = 300
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _emptiers: list[Callable[[], None]] = []
 
 
-def brief_cache(size: int) -> Callable[[Callable[_P, _T]], Callable[_P, _T]]:
-    """An `lru_cache` that keeps nothing for longer than `MINUTES_KEPT`."""
+def size_of(value: object) -> int:
+    """Bytes in memory. It looks inside tuples, lists, sets and dicts, and inside nothing else."""
+    size = sys.getsizeof(value)
+    if isinstance(value, dict):
+        return size + sum(map(size_of, value)) + sum(map(size_of, value.values()))
+    if isinstance(value, (tuple, list, set, frozenset)):
+        return size + sum(map(size_of, value))
+    return size
+
+
+class _Entry(NamedTuple, Generic[_T]):
+    value: _T
+    size: int
+
+
+class SizedCache(Generic[_T]):
+    """Keeps what was used last, as far as keys and values fit. Threads may share it."""
+
+    def __init__(self, megabytes: float, unseen_bytes: int = 0) -> None:
+        """`unseen_bytes` is what each value holds where `size_of` does not look."""
+        self._room = megabytes * MEGABYTE
+        self._overhead = ENTRY_BYTES + unseen_bytes
+        self._entries: OrderedDict[Hashable, _Entry[_T]] = OrderedDict()
+        self._used = 0
+        self._lock = threading.Lock()
+
+    def __getitem__(self, key: Hashable) -> _T:
+        with self._lock:
+            self._entries.move_to_end(key)
+            return self._entries[key].value
+
+    def __setitem__(self, key: Hashable, value: _T) -> None:
+        size = self._overhead + size_of(key) + size_of(value)
+        if size > self._room:
+            return
+        with self._lock:
+            if replaced := self._entries.pop(key, None):
+                self._used -= replaced.size
+            self._entries[key] = _Entry(value, size)
+            self._used += size
+            while self._used > self._room:
+                _, oldest = self._entries.popitem(last=False)
+                self._used -= oldest.size
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._used = 0
+
+
+def brief_cache(
+    *, megabytes: float, unseen_bytes: int = 0
+) -> Callable[[Callable[_P, _T]], Callable[_P, _T]]:
+    """Remembers a function's results in a `SizedCache`, none for longer than `MINUTES_KEPT`."""
 
     def decorate(function: Callable[_P, _T]) -> Callable[_P, _T]:
-        @lru_cache(size)
+        kept: SizedCache[_T] = SizedCache(megabytes, unseen_bytes)
+        _emptiers.append(kept.clear)
+
         @wraps(function, updated=())
         def cached(*args: _P.args, **kwargs: _P.kwargs) -> _T:
-            _start_emptying(os.getpid())
-            return function(*args, **kwargs)
+            key = (args, *kwargs.items())
+            try:
+                return kept[key]
+            except KeyError:
+                _start_emptying(os.getpid())
+            kept[key] = result = function(*args, **kwargs)
+            return result
 
-        _emptiers.append(cached.cache_clear)
-        return cast(Callable[_P, _T], cached)
+        return cached
 
     return decorate
 

@@ -1,4 +1,5 @@
 import weakref
+from threading import Lock
 from unittest.mock import Mock
 
 from arena.text import caching
@@ -9,11 +10,11 @@ class Text:
 
 
 def test_each_process_empties_its_caches_with_nobody_asking(monkeypatch):
-    threading = Mock()
+    threading = Mock(Lock=Lock)
     threading.Event().wait.side_effect = [False, True]
     monkeypatch.setattr(caching, "threading", threading)
     monkeypatch.setattr(caching, "os", Mock(getpid=lambda: -1))  # as after a fork
-    cached, text = caching.brief_cache(4)(lambda _: object()), Text()
+    cached, text = caching.brief_cache(megabytes=1)(lambda _: object()), Text()
     assert cached(text) is cached(text)
     held = weakref.ref(text)
     del text

@@ -67,7 +67,7 @@ def search_for_names(arena: Arena, start: int = 0, hidden: Hidden = NOTHING) -> 
     return Search(undecided, start, start + len(answers), dealable.count())
 
 
-@brief_cache(16)
+@brief_cache(megabytes=4)
 def _with_names(masker: Masker, answers: tuple[tuple[int, str], ...]) -> list[int]:
     """Each answer is its id and fingerprint, since an id may be used again after an undo."""
     found = []

@@ -159,7 +159,7 @@ def _with_country_code(written: str, digits: str, before: str) -> str:
     return _international(digits, must_exist=False) if is_likely else ""
 
 
-@brief_cache(1024)
+@brief_cache(megabytes=0.5)
 def _international(digits: str, *, must_exist: bool) -> str:
     try:
         number = phonenumbers.parse(f"+{digits}")
