@@ -3,14 +3,13 @@
 Django takes ten times as long to build a small query as the database takes to answer it.
 """
 
-import json
 import uuid
-from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Model
 
 IS_POSTGRESQL = settings.DATABASES["default"]["ENGINE"].endswith("postgresql")
 
@@ -19,7 +18,20 @@ def rows(sql: str, **values: object) -> list[Any]:
     """Runs SQL with places like `%(name)s`. JSON comes back as text, and true perhaps as 1."""
     with connection.cursor() as cursor:
         cursor.execute(sql, {name: _as_stored(value) for name, value in values.items()})
-        return list(cursor.fetchall()) if cursor.description else []
+        return list(cursor.fetchall())
+
+
+def write(sql: str, **values: object) -> int:
+    """Like `rows`, for a statement that changes some. Returns how many."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, {name: _as_stored(value) for name, value in values.items()})
+        return int(cursor.rowcount)
+
+
+def columns(model: type[Model]) -> str:
+    """All of them, for `objects.raw`."""
+    table = model._meta.db_table
+    return ", ".join(f'{table}."{field.column}"' for field in model._meta.fields)
 
 
 def _as_stored(value: object) -> object:
@@ -34,14 +46,3 @@ def joined(expression: str) -> str:
     """An aggregate: the rows' values as one text, with commas between them."""
     function = "string_agg" if IS_POSTGRESQL else "group_concat"
     return f"{function}(CAST({expression} AS text), ',')"
-
-
-def listed(name: str) -> str:
-    """A subquery of the values, as text, that were passed under this name through `as_list`."""
-    if IS_POSTGRESQL:
-        return f"(SELECT json_array_elements_text(%({name})s::json))"
-    return f"(SELECT value FROM json_each(%({name})s))"
-
-
-def as_list(values: Collection[object]) -> str:
-    return json.dumps([str(each) for each in values])

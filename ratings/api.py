@@ -18,6 +18,7 @@ from ratings.leaderboard.slices import CUT_LABELS, boards_of, why_no_board
 from ratings.refit.boards import Boards
 from ratings.refit.snapshots import latest_snapshot
 from votes.api import Unblind, unblinded_arena
+from votes.arrivals import is_up_to_date
 
 router = Router(tags=["Leaderboards"])
 
@@ -97,7 +98,7 @@ def training_pairs(request: Request, slug: str, unblind: Unblind = False) -> Any
 def _whole(arena: Arena) -> tuple[Boards | None, bool]:
     if not (latest := latest_snapshot(arena)):
         return None, False
-    return latest.boards, latest.revision >= arena.revision
+    return latest.boards, is_up_to_date(arena, latest.revision)
 
 
 def _slice(arena: Arena, kind: str, value: str) -> tuple[Boards | None, bool]:

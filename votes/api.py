@@ -22,6 +22,7 @@ from arena.jobs.running import send
 from arena.web import Request
 from arena.wording import counted, listed
 from votes import casting, dealing
+from votes.ballots import Ballot, store_if_waiting
 from votes.blindness import BlindBattle, blind
 from votes.exporting import VoteRows, exported_votes
 from votes.fields import declining
@@ -202,7 +203,9 @@ def vote(request: Request, slug: str, battle_id: uuid.UUID, body: VoteIn) -> Any
     battle = _battle(request, slug, battle_id)
     if not set(body.reasons) <= set(battle.arena.reasons):
         raise UserError("Give only reasons that came with the battle.")
-    casting.cast(battle, casting.Ballot(body.choice, body.comment, reasons=tuple(body.reasons)))
+    ballot = Ballot(body.choice, body.comment, reasons=tuple(body.reasons))
+    if not store_if_waiting(battle.arena, request.user, battle.pk, ballot):
+        casting.cast(battle, ballot)
     return Status(204, None)
 
 

@@ -7,15 +7,16 @@ carries the news itself, and a worker takes that in for many votes at once.
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, Min, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, Min
 from django.utils import timezone
 
 from arena.contests.models import Arena
+from votes.identical import ties
+from votes.identical.overlaps import overlaps_in
 from votes.models import Vote, VoteQuerySet
 
 # SQLite's voters wait while these are taken in.
-VOTES_AT_ONCE = 500
+VOTES_AT_ONCE = 100
 
 
 def just_arrived() -> VoteQuerySet:
@@ -30,28 +31,44 @@ def waiting_since(arena: Arena) -> datetime | None:
     return since
 
 
+def is_up_to_date(arena: Arena, revision: int) -> bool:
+    """Whether what was worked out at this revision still has every vote and edit."""
+    # One statement, or votes could be taken in between a look at each.
+    waiting = Exists(just_arrived().filter(arena=arena))
+    return Arena.objects.filter(~waiting, pk=arena.pk, revision__lte=revision).exists()
+
+
 def take_in_everywhere() -> None:
     for arena_id in set(just_arrived().values_list("arena", flat=True)):
         take_in(arena_id)
 
 
 def take_in(arena_id: int) -> None:
-    """Each vote moves the arena on by one revision."""
-    while _take_in_some(arena_id) == VOTES_AT_ONCE:
-        pass
+    """Each vote moves the arena on by one revision, and brings its automatic ties."""
+    while votes := _first_arrivals(arena_id):
+        arena = Arena.objects.filter(pk=arena_id).first()
+        if arena:
+            ties.may_bring_ties(votes, overlaps_in(arena))  # now, so that no voter waits for it
+            _take_in_some(arena_id, up_to=votes[-1].pk)
+        if len(votes) < VOTES_AT_ONCE:
+            return
+
+
+def _first_arrivals(arena_id: int) -> list[Vote]:
+    return list(just_arrived().filter(arena=arena_id).order_by("pk")[:VOTES_AT_ONCE])
 
 
 @transaction.atomic
-def _take_in_some(arena_id: int) -> int:
+def _take_in_some(arena_id: int, up_to: int) -> None:
     row = Arena.objects.filter(pk=arena_id)
     # Only the row: admins and undoing wait for this, and voters need not.
-    revision = row.select_for_update(no_key=True).values_list("revision", flat=True).first()
-    votes = list(just_arrived().filter(arena=arena_id).order_by("pk")[:VOTES_AT_ONCE])
-    if revision is None or not votes:
-        return 0
-    Vote.objects.filter(pk__in=[each.pk for each in votes]).update(revision=revision + len(votes))
-    row.update(
-        revision=F("revision") + len(votes),
-        stale_since=Coalesce("stale_since", Value(timezone.now())),
-    )
-    return len(votes)
+    arena = row.select_for_update(no_key=True).first()
+    votes = [vote for vote in _first_arrivals(arena_id) if vote.pk <= up_to]
+    if not (arena and votes):
+        return
+    revision, overlaps = arena.revision + len(votes), overlaps_in(arena)
+    for vote in ties.may_bring_ties(votes, overlaps):
+        Vote.objects.filter(pk=vote.pk).update(revision=revision)
+        ties.add_ties(vote, overlaps, revision)
+    just_arrived().filter(pk__in=[vote.pk for vote in votes]).update(revision=revision)
+    row.update(revision=revision, stale_since=arena.stale_since or timezone.now())

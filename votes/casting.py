@@ -1,38 +1,19 @@
 """Voting, skipping and undoing. Each is safe to repeat: a battle has at most one vote."""
 
-import uuid
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any
-
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from arena.accounts.models import User
 from arena.contests.models import Answer, Arena, Exposure, Prompt
 from arena.errors import UserError
-from arena.groups.limit_reach import not_dealt_to
-from arena.prepared import prepared
-from votes.identical.ties import add_ties, take_back_ties
-from votes.models import Battle, Exclusion, RubricScore, Vote
+from votes.ballots import Ballot, is_limited, save_scores, store_if_waiting
+from votes.identical.ties import take_back_ties
+from votes.models import Battle, Vote
 from votes.reasons.packing import packed, unpacked
 from votes.tallies import add_to_tallies
 
 MAX_COMMENT_CHARS = 2000
-STANDING = (Vote.Status.COUNTED, Vote.Status.EXCLUDED)
-
-Scores = Mapping[tuple[int, str], int]
-"""By criterion id and side."""
-
-
-@dataclass(frozen=True)
-class Ballot:
-    outcome: Vote.Outcome
-    comment: str = ""
-    scores: Scores = field(default_factory=dict)
-    reasons: tuple[str, ...] = ()
 
 
 class Erased(UserError):
@@ -52,32 +33,24 @@ def is_erased(battle: Battle) -> bool:
 
 def _check_still_blind(battle: Battle) -> None:
     """It also locks the arena, so that closing it or excluding the voter cannot slip between."""
-    still_open = Arena.objects.filter(pk=battle.arena_id, state=Arena.State.OPEN)
-    dates = list(still_open.select_for_update(no_key=True).values_list("closes_at", flat=True))
-    if not dates or (dates[0] and dates[0] <= timezone.now()):
+    battle.arena.lock()
+    state, closes_at = Arena.objects.values_list("state", "closes_at").get(pk=battle.arena_id)
+    if state != Arena.State.OPEN or (closes_at and closes_at <= timezone.now()):
         raise UserError(_("Voting has closed, so that was not recorded."))
-    if _exposures(battle.voter_id, battle.prompt_id):
+    if Exposure.objects.filter(user=battle.voter_id, prompt=battle.prompt_id).exists():
         raise UserError(_("You have seen who wrote those answers, so that was not recorded."))
-
-
-def _decide(battle: Battle, state: Battle.State) -> bool:
-    waiting = Battle.objects.filter(pk=battle.pk, state=Battle.State.WAITING)
-    return bool(waiting.update(state=state, decided_at=timezone.now()))
-
-
-def _count(battle: Battle, vote: Vote, change: int) -> None:
-    # After a merge the battle may still name a model that is gone.
-    low, high = sorted((vote.contestant_a_id, vote.contestant_b_id))
-    add_to_tallies([(low, high, battle.prompt_id, change)])
 
 
 @transaction.atomic
 def cast(battle: Battle, ballot: Ballot, *, replaces: bool = False) -> None:
-    """`replaces` is for a voter who never learnt whether their earlier choice had arrived."""
+    """Store a vote or say why not. It holds up other voters, so try `store_if_waiting` first.
+
+    `replaces` is for a voter who never learnt whether their earlier choice had arrived.
+    """
     _check_still_blind(battle)
-    if is_limited(battle):
+    if is_limited(battle.arena, battle.voter, battle.pk):
         raise UserError(_("That task is now limited to a group, so your vote was not recorded."))
-    if not _decide(battle, Battle.State.VOTED):
+    if not _while_waiting(battle).exists():
         check_not_erased(battle)
         earlier = standing_vote(battle)
         if earlier and earlier.outcome == ballot.outcome:
@@ -86,50 +59,15 @@ def cast(battle: Battle, ballot: Ballot, *, replaces: bool = False) -> None:
         if not replaces:
             raise UserError(_what_stands(earlier))
         undo(battle)
-        _decide(battle, Battle.State.VOTED)
-    [(author_a, origin)] = _author(battle.answer_a_id)
-    [(author_b, _origin)] = _author(battle.answer_b_id)
-    if is_withdrawn(battle) or author_a == author_b:  # Undo can bring back a pair that was merged
+    if not store_if_waiting(battle.arena, battle.voter, battle.pk, ballot):
+        _check_still_blind(battle)  # Its closing time may have come just now.
         check_not_erased(battle)
+        # Or its two models were merged, and Undo has brought it back.
         raise UserError(_("An admin has withdrawn that pair, so your vote was not recorded."))
-    is_live = origin == Answer.Origin.LIVE
-    is_excluded = _is_excluded(battle, has_words=is_live or bool(ballot.comment))
-    vote = Vote.objects.create(
-        arena_id=battle.arena_id,
-        source=Vote.Source.LIVE if is_live else Vote.Source.STAFF,
-        outcome=ballot.outcome,
-        status=Vote.Status.EXCLUDED if is_excluded else Vote.Status.COUNTED,
-        battle=battle,
-        voter_id=battle.voter_id,
-        a_was_first=True,
-        prompt_id=battle.prompt_id,
-        answer_a_id=battle.answer_a_id,
-        answer_b_id=battle.answer_b_id,
-        contestant_a_id=author_a,
-        contestant_b_id=author_b,
-        comment=ballot.comment,
-        reasons=packed(ballot.reasons),
-        cast_at=timezone.now(),
-        revision=Vote.JUST_ARRIVED,
-    )
-    _save_scores(vote, ballot.scores)
-    _count(battle, vote, 0 if is_excluded else +1)
-    if not is_live:
-        add_ties(vote)
 
 
-def _is_excluded(battle: Battle, *, has_words: bool) -> bool:
-    """As in `exclusions.apply`, an anonymous arena counts any vote that came with words."""
-    if not _exclusions(battle.arena_id, battle.voter_id):
-        return False
-    return not (has_words and battle.arena.is_anonymous)
-
-
-def _save_scores(vote: Vote, scores: Scores) -> None:
-    RubricScore.objects.bulk_create(
-        RubricScore(vote=vote, criterion_id=criterion_id, side=side, value=value)
-        for (criterion_id, side), value in scores.items()
-    )
+def _while_waiting(battle: Battle) -> QuerySet[Battle]:
+    return Battle.objects.filter(pk=battle.pk, state=Battle.State.WAITING)
 
 
 def _amend(vote: Vote, ballot: Ballot, *, replaces: bool) -> None:
@@ -142,13 +80,18 @@ def _amend(vote: Vote, ballot: Ballot, *, replaces: bool) -> None:
     if ballot != stored:
         vote.comment, vote.reasons = ballot.comment, packed(ballot.reasons)
         if vote.status == Vote.Status.EXCLUDED and vote.comment and vote.arena.is_anonymous:
-            assert vote.battle is not None
             vote.status = Vote.Status.COUNTED
-            _count(vote.battle, vote, +1)
+            _tally(vote, +1)
         vote.save(update_fields=["comment", "reasons", "status"])
         vote.scores.all().delete()
-        _save_scores(vote, ballot.scores)
+        save_scores(vote, ballot.scores)
         vote.arena.revise()
+
+
+def _tally(vote: Vote, change: int) -> None:
+    assert vote.prompt_id is not None
+    low, high = sorted((vote.contestant_a_id, vote.contestant_b_id))
+    add_to_tallies([(low, high, vote.prompt_id, change)])
 
 
 def _what_stands(vote: Vote | None) -> str:
@@ -161,7 +104,7 @@ def _what_stands(vote: Vote | None) -> str:
 
 def skip(battle: Battle) -> None:
     """A vote that the battle has already stays."""
-    _decide(battle, Battle.State.SKIPPED)
+    _while_waiting(battle).update(state=Battle.State.SKIPPED, decided_at=timezone.now())
 
 
 @transaction.atomic
@@ -184,12 +127,13 @@ def undo(battle: Battle) -> None:
         battle.votes.filter(pk=vote.pk).update(
             status=Vote.Status.RETRACTED, revision=Vote.JUST_ARRIVED
         )
-        _count(battle, vote, -1 if vote.status == Vote.Status.COUNTED else 0)
+        if vote.status == Vote.Status.COUNTED:
+            _tally(vote, -1)
         take_back_ties(vote)
 
 
 def standing_vote(battle: Battle) -> Vote | None:
-    return battle.votes.not_automatic().filter(status__in=STANDING).first()
+    return battle.votes.not_automatic().filter(status__in=Vote.STANDING).first()
 
 
 def undone_ballot(battle: Battle) -> Ballot | None:
@@ -204,54 +148,6 @@ def ballot_of(vote: Vote) -> Ballot:
 
 
 def is_withdrawn(battle: Battle) -> bool:
-    return bool(_withheld([battle.answer_a_id, battle.answer_b_id]))
-
-
-def is_limited(battle: Battle) -> bool:
-    """Since it was dealt, its category may have been limited, or the voter have left the group."""
-    if not battle.arena.may_have_limits:
-        return False
-    return not_dealt_to(battle.voter, battle.arena).covers(battle.prompt)
-
-
-def last_decided(arena: Arena, voter: User) -> uuid.UUID | None:
-    """The id of the battle that Undo would bring back."""
-    return next((pk for (pk,) in _last_decided(arena.pk, voter.pk)), None)
-
-
-def votes_by(arena: Arena, voter: User) -> int:
-    return sum(number for (number,) in _voted(arena.pk, voter.pk))
-
-
-@prepared
-def _last_decided(arena_id: int, voter_id: int) -> QuerySet[Battle, Any]:
-    decided = Battle.objects.filter(arena=arena_id, voter=voter_id, decided_at__isnull=False)
-    blind = decided.exclude(prompt__in=Exposure.objects.filter(user=voter_id).values("prompt"))
-    return blind.order_by("-decided_at").values_list("pk")[:1]
-
-
-@prepared
-def _voted(arena_id: int, voter_id: int) -> QuerySet[Battle, Any]:
-    voted = Battle.objects.filter(arena=arena_id, voter=voter_id, state=Battle.State.VOTED)
-    return voted.values("voter").annotate(number=Count("*")).values_list("number")
-
-
-@prepared
-def _author(answer_id: int) -> QuerySet[Answer, Any]:
-    return Answer.everything.filter(pk=answer_id).values_list("contestant", "origin")
-
-
-@prepared
-def _exposures(voter_id: int, prompt_id: int) -> QuerySet[Exposure, Any]:
-    return Exposure.objects.filter(user=voter_id, prompt=prompt_id).values_list("pk")
-
-
-@prepared
-def _exclusions(arena_id: int, voter_id: int) -> QuerySet[Exclusion, Any]:
-    return Exclusion.objects.filter(arena=arena_id, voter=voter_id).values_list("pk")
-
-
-@prepared
-def _withheld(answer_ids: Collection[int]) -> QuerySet[Answer, Any]:
     is_gone = Q(review__is_withheld=True) | Q(prompt__status=Prompt.Status.ERASED)
-    return Answer.everything.filter(is_gone, pk__in=answer_ids).values_list("pk")
+    sides = [battle.answer_a_id, battle.answer_b_id]
+    return Answer.everything.filter(is_gone, pk__in=sides).exists()

@@ -1,97 +1,127 @@
 """Choosing a voter's next battle. No query here reads the votes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, tee
 
-from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db import IntegrityError
 
+from arena import sql
 from arena.accounts.models import User
-from arena.contests.models import Answer, Arena, Contestant, Exposure
+from arena.contests.models import Arena
 from arena.groups.limit_reach import not_dealt_to
-from arena.locks import hold_lock
-from arena.prepared import prepared
 from votes import scheduling
 from votes.fields.declining import declined_prompts
-from votes.identical.texts import identical_prompts
 from votes.long_sources import Run, answers_seen, latest_run
-from votes.models import Battle, GiveawayReport, Suggestion, Tally
-from votes.offers import Offer
-from votes.scheduling import Pair
+from votes.lots import Pair
+from votes.models import Battle
+from votes.offers import Offer, Seat, battle_of, whole_offer
+from votes.shared_prompts import dealable_to
+from votes.turns import Turn, turn_of
 
+PAIRS_TRIED_ALONE = 3
 # Going further down the lot would make runs longer, on pairs that the schedule has little use for.
 PAIRS_TRIED_IN_RUN = 6
 PAIRS_COMPARED_IN_RUN = 2
 
+_DEAL = f"""
+    INSERT INTO votes_battle (
+        id, arena_id, voter_id, number, prompt_id, answer_a_id, answer_b_id, low_id, high_id,
+        dealt_at, state
+    ) VALUES (
+        %(id)s, %(arena)s, %(voter)s, %(number)s, %(prompt)s, %(a)s, %(b)s, %(low)s, %(high)s,
+        %(now)s, '{Battle.State.WAITING}'
+    ) ON CONFLICT DO NOTHING
+"""
 
-def next_battle(arena: Arena, voter: User) -> Battle | None:
+
+def next_battle(arena: Arena, voter: User, turn: Turn | None = None) -> Battle | None:
     """The battle that waits for this voter, or else a new one. None when they have seen all."""
+    turn = turn or turn_of(voter, arena)
     barred = _barred(arena, voter)
-    # Before the transaction, which on SQLite holds up all voters.
-    chosen = _choose(arena, voter, barred)
-    try:
-        with transaction.atomic():
-            hold_lock(f"dealing to {voter.pk}")  # another tab may get here first
-            if waiting := _waiting(arena, voter, barred):
-                return waiting
-            if chosen:
-                chosen.save(force_insert=True)
-            return chosen
-    except IntegrityError:  # another tab has been dealt that one and answered it meanwhile
-        return next_battle(arena, voter)
+    if turn.has_battle_waiting and (waiting := _waiting(arena, voter, barred)):
+        return waiting
+    if battle := _new(arena, voter, turn, barred):
+        battle.number = turn.next_number
+        if not _store(battle):
+            return next_battle(arena, voter)
+    return battle
 
 
 def has_more_for(arena: Arena, voter: User) -> bool:
     """Whether `next_battle` would find one. It deals nothing."""
     barred = _barred(arena, voter)
-    return bool(_choose(arena, voter, barred) or _waiting(arena, voter, barred))
+    return bool(_new(arena, voter, turn_of(voter, arena), barred) or _waiting(arena, voter, barred))
 
 
 def _barred(arena: Arena, voter: User) -> set[int]:
-    """The prompts that are limited to another group, or not this voter's field."""
     return not_dealt_to(voter, arena).prompt_ids() | declined_prompts(voter, arena)
 
 
-def _waiting(arena: Arena, voter: User, barred: set[int]) -> Battle | None:
-    # Sorted here: the database would walk all of the voter's battles to avoid a sort.
-    for _, battle_id, prompt_id, *sides in sorted(_waiting_battles(arena.pk, voter.pk)):
-        if prompt_id not in barred and _dealable(voter.pk).filter(pk__in=sides).count() == 2:
-            return Battle.objects.get(pk=battle_id)
-    return None
-
-
-def _choose(arena: Arena, voter: User, barred: set[int]) -> Battle | None:
+def _new(arena: Arena, voter: User, turn: Turn, barred: set[int]) -> Battle | None:
     category = scheduling.category_by_lot(arena)
-    wanted = scheduling.prompts_in(category) if category else set()
-    active = dict(_active_contestants(arena.pk))
-    staff = {pk for pk, is_staff in active.items() if is_staff}
-    pairs = scheduling.pairs_by_lot(arena, list(active), category, staff)
-    run = latest_run(arena.pk, voter.pk)
-    if run:
-        step = _move_on if run.is_over else _next_in_run
-        offers = _offers(pairs[:PAIRS_TRIED_IN_RUN], voter, barred)
-        if battle := step(run, offers, wanted, arena, voter):
+    seat = Seat(arena, voter, barred, wanted=category.spellings if category else ())
+    run = latest_run(arena.pk, voter.pk) if turn.follows_long_source else None
+    return _choose(seat, scheduling.pairs_to_try(arena, turn, category), run)
+
+
+def _store(battle: Battle) -> bool:
+    """False if another tab was dealt one first, or an admin has just removed one of its answers."""
+    try:
+        return bool(
+            sql.write(
+                _DEAL,
+                id=battle.pk,
+                arena=battle.arena_id,
+                voter=battle.voter_id,
+                number=battle.number,
+                prompt=battle.prompt_id,
+                a=battle.answer_a_id,
+                b=battle.answer_b_id,
+                low=battle.low_id,
+                high=battle.high_id,
+                now=battle.dealt_at,
+            )
+        )
+    except IntegrityError:
+        return False
+
+
+def _waiting(arena: Arena, voter: User, barred: set[int]) -> Battle | None:
+    waiting = arena.battles.filter(voter=voter, state=Battle.State.WAITING)
+    # Sorted here: the database would walk all of the voter's battles to avoid a sort.
+    for battle in sorted(waiting, key=lambda battle: battle.dealt_at):
+        sides = dealable_to(voter).filter(pk__in=[battle.answer_a_id, battle.answer_b_id])
+        if battle.prompt_id not in barred and sides.count() == 2:
             return battle
-    # The first pair nearly always serves. Looking at more each time bounds the queries for
-    # a voter who has seen almost everything.
-    start, size = 0, 1
-    while candidates := pairs[start : start + size]:
-        if offer := next(_offers(candidates, voter, barred), None):
-            return offer.battle(offer.least_voted(wanted, leaving=run), arena, voter)
-        start, size = start + size, size * 8
     return None
 
 
-def _next_in_run(
-    run: Run, offers: Iterator[Offer], wanted: set[int], arena: Arena, voter: User
-) -> Battle | None:
+def _choose(seat: Seat, pairs: Iterator[Pair], run: Run | None) -> Battle | None:
+    if run:
+        pairs, for_the_run = tee(pairs)
+        step = _move_on if run.is_over else _next_in_run
+        if battle := step(run, _offers(seat, islice(for_the_run, PAIRS_TRIED_IN_RUN)), seat):
+            return battle
+    for pair in chain(islice(pairs, PAIRS_TRIED_ALONE), _with_prompts_left(seat, pairs)):
+        if battle := battle_of(pair, seat, leaving=run):
+            return battle
+    return None
+
+
+def _offers(seat: Seat, pairs: Iterable[Pair]) -> Iterator[Offer]:
+    for pair in pairs:
+        if (offer := whole_offer(seat, pair)).unseen:
+            yield offer
+
+
+def _next_in_run(run: Run, offers: Iterator[Offer], seat: Seat) -> Battle | None:
     """Of the first pairs by lot that can go on with it, the one with more answers that are new."""
-    seen = answers_seen(run, arena.pk, voter.pk)
+    seen = answers_seen(run, seat.arena.pk, seat.voter.pk)
     choices: list[Battle] = []
     for offer in offers:
-        if prompt_id := offer.next_in(run, wanted, seen):
-            battle = offer.battle(prompt_id, arena, voter)
+        if prompt := offer.next_in(run, seen):
+            battle = offer.battle(prompt)
             if not _repeats(battle, seen):
                 return battle
             choices.append(battle)
@@ -100,14 +130,12 @@ def _next_in_run(
     return min(choices, key=lambda battle: _repeats(battle, seen), default=None)
 
 
-def _move_on(
-    run: Run, offers: Iterator[Offer], wanted: set[int], arena: Arena, voter: User
-) -> Battle | None:
+def _move_on(run: Run, offers: Iterator[Offer], seat: Seat) -> Battle | None:
     """Passes over a pair that has nothing left but the run's source."""
     for offer in offers:
-        prompt_id = offer.least_voted(wanted, leaving=run)
-        if offer.sources[prompt_id] != run.source:
-            return offer.battle(prompt_id, arena, voter)
+        prompt = offer.least_voted(leaving=run)
+        if prompt.long_source != run.source:
+            return offer.battle(prompt)
     return None
 
 
@@ -115,64 +143,23 @@ def _repeats(battle: Battle, seen: set[int]) -> int:
     return len(seen & {battle.answer_a_id, battle.answer_b_id})
 
 
-def _offers(pairs: Sequence[Pair], voter: User, barred: set[int]) -> Iterator[Offer]:
-    """In the order of the pairs, for those that this voter has not seen on every prompt."""
-    if not pairs:
-        return
+def _with_prompts_left(seat: Seat, pairs: Iterator[Pair]) -> Iterator[Pair]:
+    """Looking at more each time bounds the queries for a voter who has seen almost everything."""
+    size = 8
+    while some := list(islice(pairs, size)):
+        yield from _those_with_prompts_left(seat, some)
+        size *= 8
+
+
+def _those_with_prompts_left(seat: Seat, pairs: Sequence[Pair]) -> Iterator[Pair]:
     lows, highs = {low for low, _ in pairs}, {high for _, high in pairs}
-    answers: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    sources: dict[int, str] = {}
-    for contestant_id, prompt_id, answer_id, source in _answers_by(lows | highs, voter.pk):
-        answers[contestant_id][prompt_id] = answer_id
-        sources[prompt_id] = source
-    seen = set(_dealt_to(voter.pk, lows, highs))
+    answers = dealable_to(seat.voter).filter(contestant__in=lows | highs)
+    answered: defaultdict[int, set[int]] = defaultdict(set)
+    for contestant_id, prompt_id in answers.values_list("contestant", "prompt"):
+        if prompt_id not in seat.barred:
+            answered[contestant_id].add(prompt_id)
+    dealt = Battle.objects.filter(voter=seat.voter, low__in=lows, high__in=highs)
+    seen = set(dealt.values_list("low", "high", "prompt"))
     for low, high in pairs:
-        shared = (answers[low].keys() & answers[high].keys()) - barred
-        unseen = [prompt for prompt in shared if (low, high, prompt) not in seen]
-        identical = identical_prompts(low, high) if unseen else set()
-        if unseen := [prompt for prompt in unseen if prompt not in identical]:
-            yield Offer(
-                pair=(low, high),
-                answers=answers,
-                sources={prompt: sources[prompt] for prompt in shared - identical},
-                unseen=unseen,
-                votes=dict(_tallies(low, high)),
-            )
-
-
-def _dealable(voter_id: int) -> QuerySet[Answer]:
-    exposed = Exposure.objects.filter(user=voter_id).values("prompt")
-    recognised = GiveawayReport.objects.filter(voter=voter_id).values("answer")
-    known = Suggestion.objects.filter(readers=voter_id, answer__isnull=False).values("answer")
-    blind = Answer.objects.dealable().exclude(prompt__in=exposed)
-    return blind.exclude(pk__in=recognised).exclude(pk__in=known)
-
-
-@prepared
-def _waiting_battles(arena_id: int, voter_id: int) -> QuerySet[Battle, Any]:
-    waiting = Battle.objects.filter(arena=arena_id, voter=voter_id, state=Battle.State.WAITING)
-    return waiting.values_list("dealt_at", "pk", "prompt", "answer_a", "answer_b")
-
-
-@prepared
-def _active_contestants(arena_id: int) -> QuerySet[Contestant, Any]:
-    return Contestant.objects.filter(arena=arena_id, paused=False).values_list("pk", "is_staff")
-
-
-@prepared
-def _answers_by(contestant_ids: Collection[int], voter_id: int) -> QuerySet[Answer, Any]:
-    answers = _dealable(voter_id).filter(contestant__in=contestant_ids)
-    return answers.values_list("contestant", "prompt", "pk", "prompt__long_source")
-
-
-@prepared
-def _dealt_to(
-    voter_id: int, lows: Collection[int], highs: Collection[int]
-) -> QuerySet[Battle, Any]:
-    dealt = Battle.objects.filter(voter=voter_id, low__in=lows, high__in=highs)
-    return dealt.values_list("low", "high", "prompt")
-
-
-@prepared
-def _tallies(low: int, high: int) -> QuerySet[Tally, Any]:
-    return Tally.objects.filter(low=low, high=high).values_list("prompt", "votes")
+        if any((low, high, prompt) not in seen for prompt in answered[low] & answered[high]):
+            yield low, high

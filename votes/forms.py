@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from arena.contests.models import Arena
 from arena.prepared import prepared
 from arena.web import LongTextField
-from votes.casting import MAX_COMMENT_CHARS, Ballot
+from votes.ballots import Ballot
+from votes.casting import MAX_COMMENT_CHARS
 from votes.models import Criterion, Vote
 
 SKIP = "skip"

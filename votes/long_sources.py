@@ -9,12 +9,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any
 
-from django.db.models import QuerySet, Subquery
-
-from arena.contests.models import Prompt
-from arena.prepared import prepared
+from arena import sql
 from votes.models import Battle
 
 RUN_LENGTH = 4
@@ -23,13 +19,22 @@ MOST_SHOWINGS = 2
 # In votes. A larger lead or lag changes nothing more, and could overflow a weight.
 LARGEST_LEAD = 10
 
+_MINE = """
+    FROM votes_battle battle JOIN contests_prompt prompt ON prompt.id = battle.prompt_id
+    WHERE voter_id = %(voter)s AND battle.arena_id = %(arena)s
+"""
+_LATEST = f"""
+    SELECT long_source, state, answer_a_id, answer_b_id {_MINE}
+    AND decided_at IS NOT NULL ORDER BY decided_at DESC LIMIT {RUN_LENGTH}
+"""
+_ON_SOURCE = f"SELECT answer_a_id, answer_b_id {_MINE} AND long_source = %(source)s"
+
 
 @dataclass(frozen=True)
 class Run:
     """A voter's latest battles, which were all on one long source."""
 
     source: str
-    prompt_id: int
     showings: Counter[int]
     """By answer id."""
     is_over: bool
@@ -37,21 +42,22 @@ class Run:
 
 def latest_run(arena_id: int, voter_id: int) -> Run | None:
     """It is read from the battles, so that an undo and a second tab need nothing of their own."""
-    latest = _latest_decided(arena_id, voter_id)
+    latest = sql.rows(_LATEST, arena=arena_id, voter=voter_id)
     if not latest:
         return None
-    source, state, prompt_id, _, _ = latest[0]
+    source, state, _, _ = latest[0]
     if not source:
         return None
     voted = list(takewhile(lambda row: row[:2] == (source, Battle.State.VOTED), latest))
     showings = Counter(answer for *_, a, b in voted for answer in (a, b))
     is_over = state == Battle.State.SKIPPED or len(voted) == RUN_LENGTH
-    return Run(source, prompt_id, showings, is_over)
+    return Run(source, showings, is_over)
 
 
 def answers_seen(run: Run, arena_id: int, voter_id: int) -> set[int]:
     """On its source, in this run or an earlier one."""
-    return {answer for sides in _dealt_on(run.prompt_id, arena_id, voter_id) for answer in sides}
+    dealt = sql.rows(_ON_SOURCE, arena=arena_id, voter=voter_id, source=run.source)
+    return {answer for sides in dealt for answer in sides}
 
 
 class Shares:
@@ -84,17 +90,3 @@ class Shares:
         """A group may get ahead by the votes that one run can give this pair."""
         group = self._group[prompt_id]
         return self._lead[group] < group
-
-
-@prepared
-def _latest_decided(arena_id: int, voter_id: int) -> QuerySet[Battle, Any]:
-    decided = Battle.objects.filter(arena=arena_id, voter=voter_id, decided_at__isnull=False)
-    columns = ("prompt__long_source", "state", "prompt", "answer_a", "answer_b")
-    return decided.order_by("-decided_at").values_list(*columns)[:RUN_LENGTH]
-
-
-@prepared
-def _dealt_on(prompt_id: int, arena_id: int, voter_id: int) -> QuerySet[Battle, Any]:
-    source = Subquery(Prompt.everything.filter(pk=prompt_id).values("long_source"))
-    dealt = Battle.objects.filter(arena=arena_id, voter=voter_id, prompt__long_source=source)
-    return dealt.values_list("answer_a", "answer_b")

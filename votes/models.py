@@ -157,6 +157,9 @@ class Vote(models.Model):
         EXCLUDED = "excluded", "From voters whom an admin excluded"
         MERGED = "merged", "Between two names of one model"
 
+    # Of a vote that its voter has not taken back.
+    STANDING = (Status.COUNTED, Status.EXCLUDED)
+
     arena = models.ForeignKey(Arena, models.CASCADE, related_name="votes")
     source = models.CharField(max_length=20, choices=Source)
     status = models.CharField(max_length=20, choices=Status, default=Status.COUNTED)
@@ -273,6 +276,7 @@ class Schedule(models.Model):
     contestant_ids = models.JSONField(help_text="Ascending.")
     weights = models.JSONField(help_text="One per pair, in the order of itertools.combinations.")
     lot = models.TextField(default="", help_text="What dealing draws from: see `lots`.")
+    top_share = models.FloatField(default=1, help_text="The largest weight, over their sum.")
 
     def __str__(self) -> str:
         return f"Schedule of {self.arena}"
@@ -287,6 +291,7 @@ class CategorySchedule(models.Model):
     contestant_ids = models.JSONField(help_text="As in Schedule.")
     weights = models.JSONField()
     lot = models.TextField(default="")
+    top_share = models.FloatField(default=1)
 
     def __str__(self) -> str:
         return f"Schedule of {self.spellings[0]}"

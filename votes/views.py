@@ -17,16 +17,18 @@ from arena.contests.models import Arena
 from arena.groups.limit_reach import not_dealt_to
 from arena.groups.limits import hidden_from
 from arena.languages.choosing import translated
-from arena.prepared import find
 from arena.web import Request, errors_as_messages, page_of
 from votes import casting, dealing
+from votes.ballots import is_limited, store_if_waiting
 from votes.blindness import blind
 from votes.fields.declining import declined_by
 from votes.fields.views import decline
 from votes.forms import UndoForm, VoteForm
 from votes.giveaways.reporting import report
-from votes.models import Battle
+from votes.models import Battle, Vote
+from votes.turns import turn_of
 
+OUTCOMES = frozenset(Vote.Outcome.values)
 GONE = gettext_lazy("An admin has removed that pair from the arena, so nothing is recorded for it.")
 WITHDRAWN = gettext_lazy(
     "Your choice is taken back. An admin has withdrawn that pair, so it is not shown again."
@@ -38,7 +40,7 @@ REPORTED = gettext_lazy(
 
 def _own_battle(request: Request, arena: Arena, battle_id: uuid.UUID) -> Battle | None:
     """None if it no longer exists, as when the import of its answers was undone."""
-    battle = find(Battle, "id", battle_id)
+    battle = Battle.objects.filter(pk=battle_id).first()
     if battle is None:
         return None
     if (battle.arena_id, battle.voter_id) != (arena.pk, request.user.pk):
@@ -51,15 +53,16 @@ def _booth(
     request: Request, arena: Arena, battle: Battle | None = None, form: VoteForm | None = None
 ) -> HttpResponse:
     """Shows the given battle, or else the voter's next. A form belongs to the given battle."""
-    context: dict[str, object] = {"arena": arena, "cast": casting.votes_by(arena, request.user)}
+    turn = turn_of(request.user, arena)
+    context: dict[str, object] = {"arena": arena, "cast": turn.votes_cast, "turn": turn}
     if arena.is_open:
         started = timezone.now()
-        if battle and casting.is_limited(battle):
+        if battle and is_limited(arena, request.user, battle.pk):
             messages.warning(
                 request, _("That task is now limited to a group, so it is not shown again.")
             )
             battle = form = None
-        battle = battle or dealing.next_battle(arena, request.user)
+        battle = battle or dealing.next_battle(arena, request.user, turn)
         if battle:
             was_dealt_before = battle.dealt_at < started
             draft = casting.undone_ballot(battle) if was_dealt_before else None
@@ -67,7 +70,9 @@ def _booth(
         else:
             context["some_are_limited"] = not_dealt_to(request.user, arena).count_in_use() > 0
         context["declined"] = declined_by(request.user, arena)
-        context["undo_id"] = casting.last_decided(arena, request.user)
+        context["undo_id"] = turn.last_decided
+    elif turn.has_cast_more:
+        context["cast"] = arena.battles.filter(voter=request.user, state=Battle.State.VOTED).count()
     page = "voting/vote.html#booth" if request.htmx else "voting/vote.html"
     return render(request, page, context)
 
@@ -91,9 +96,12 @@ def vote(request: Request, slug: str) -> HttpResponse:
 @require_POST
 def cast(request: Request, slug: str, battle_id: uuid.UUID) -> HttpResponse:
     arena = voting_arena(request.user, slug)
+    form = VoteForm(arena, request.POST)
+    is_vote = form.is_valid() and form.cleaned_data["choice"] in OUTCOMES
+    if is_vote and store_if_waiting(arena, request.user, battle_id, form.ballot()):
+        return _on_to_the_next(request, arena)
     if not (battle := _own_battle(request, arena, battle_id)):
         return _say_it_is_gone(request, arena)
-    form = VoteForm(arena, request.POST)
     if not form.is_valid():
         messages.error(request, form.problem())
         if casting.is_erased(battle):
@@ -150,7 +158,7 @@ def who_wrote_what(request: Request, slug: str) -> HttpResponse:
     arena = voting_arena(request.user, slug)
     if not arena.is_closed:
         raise PermissionDenied(_("You will see who wrote what once the arena has closed."))
-    mine = arena.votes.not_automatic().filter(voter=request.user, status__in=casting.STANDING)
+    mine = arena.votes.not_automatic().filter(voter=request.user, status__in=Vote.STANDING)
     hidden = hidden_from(request.user, arena)
     limited_votes = mine.filter(prompt__in=hidden.prompts()).count()
     mine = hidden.left_out_of(mine, "prompt")

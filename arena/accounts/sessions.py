@@ -8,15 +8,19 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from arena import sql
 from arena.accounts.models import User
-from arena.prepared import find
+
+_SESSION = """
+    SELECT session_data FROM django_session WHERE session_key = %(key)s AND expire_date > %(now)s
+"""
+_USER = f"SELECT {sql.columns(User)} FROM accounts_user WHERE id = %s"
 
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        stored = find(Session, "session_key", self.session_key)
-        if stored and stored.expire_date > timezone.now():
-            return self.decode(stored.session_data)
+        for (stored,) in sql.rows(_SESSION, key=self.session_key, now=timezone.now()):
+            return self.decode(stored)
         return super().load()  # which also forgets the key
 
 
@@ -32,5 +36,5 @@ def forget_unread_messages() -> None:
 
 class AuthenticationBackend(auth_backends.AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> User | None:
-        user = find(User, "id", user_id)
+        user = next(iter(User.objects.raw(_USER, [user_id])), None)
         return user if user and self.user_can_authenticate(user) else None

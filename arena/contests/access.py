@@ -1,18 +1,27 @@
 """Who may see an arena. Each lookup both fetches and authorises."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models import OuterRef, QuerySet, Subquery, Value
 from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 
+from arena import sql
 from arena.accounts.models import User
 from arena.contests.closing import close_due_arenas, close_if_due
-from arena.contests.models import Arena, Exposure, Membership, Role
-from arena.groups.models import CategoryLimit, DeclinedCategory
-from arena.prepared import find, prepared
+from arena.contests.models import Arena, Exposure, Role
+
+_WITH_MY_ROLE = f"""
+    SELECT {sql.columns(Arena)},
+        (SELECT role FROM contests_membership
+         WHERE arena_id = contests_arena.id AND user_id = %s) AS my_role,
+        EXISTS (SELECT 1 FROM groups_categorylimit
+                WHERE arena_id = contests_arena.id) AS may_have_limits,
+        EXISTS (SELECT 1 FROM groups_declinedcategory
+                WHERE arena_id = contests_arena.id) AS may_have_declines
+    FROM contests_arena WHERE slug = %s
+"""
 
 # Refusals are lazy: the page that shows one is translated, even if the page asked for is not.
 
@@ -33,24 +42,18 @@ def arenas_of(user: User) -> QuerySet[Arena]:
 
 def member_arena(user: User, slug: str) -> Arena:
     """An outsider gets 404, and so does not learn that the arena exists."""
-    arena = None if slug.startswith(Arena.BEING_ERASED) else find(Arena, "slug", slug)
-    as_site_admin = [(Role.ADMIN.value, True, True)]
-    roles = as_site_admin if user.is_site_admin else arena and _roles(arena.pk, user.pk)
-    if not (arena and roles):
-        if arena and arena.removed_people.filter(pk=user.pk).exists():
+    found = Arena.objects.raw(_WITH_MY_ROLE, [user.pk, slug])
+    arena = next(iter(found), None)
+    if arena is None or arena.is_being_erased:
+        raise Http404("No such arena.")
+    if user.is_site_admin:
+        arena.my_role = Role.ADMIN.value
+    if not arena.my_role:
+        if arena.removed_people.filter(pk=user.pk).exists():
             raise RemovedFromArena
         raise Http404("No such arena.")
-    [(arena.my_role, arena.may_have_limits, arena.may_have_declines)] = roles
     close_if_due(arena)
     return arena
-
-
-@prepared
-def _roles(arena_id: int, user_id: int) -> QuerySet[Membership, Any]:
-    has_limits = Exists(CategoryLimit.objects.filter(arena=arena_id))
-    has_declines = Exists(DeclinedCategory.objects.filter(arena=arena_id))
-    held = Membership.objects.filter(arena=arena_id, user=user_id)
-    return held.values_list("role", has_limits, has_declines)
 
 
 def administered_arena(user: User, slug: str) -> Arena:

@@ -1,14 +1,11 @@
 """Who can be dealt a limited category. That is its group, unless the group is too small."""
 
-from typing import Any
-
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from arena.accounts.models import User
 from arena.contests.models import SMALLEST_CROWD, Arena, Membership, Role
 from arena.groups.limits import NOTHING, Hidden, closed_to, in_categories, limited_categories
 from arena.groups.models import GroupMember
-from arena.prepared import prepared
 
 
 def not_dealt_to(voter: User, arena: Arena) -> Hidden:
@@ -29,17 +26,12 @@ def voters_needed(arena: Arena) -> int:
 
 def voters_by_group(arena: Arena) -> dict[int, int]:
     """A group in which nobody can vote is missing."""
-    return dict(_voters_by_group(arena.pk))
+    voting = Membership.objects.filter(arena=arena).exclude(role=Role.VIEWER).values("user")
+    can_vote = Q(user__in=voting) | Q(user__is_site_admin=True)
+    members = GroupMember.objects.filter(can_vote, group__arena=arena, user__is_active=True)
+    return dict(members.values_list("group").annotate(number=Count("*")))
 
 
 def _short_of_voters(arena: Arena, limits: dict[str, int]) -> set[str]:
     voters = voters_by_group(arena) if limits else {}
     return {name for name, group in limits.items() if voters.get(group, 0) < voters_needed(arena)}
-
-
-@prepared
-def _voters_by_group(arena_id: int) -> QuerySet[GroupMember, Any]:
-    voting = Membership.objects.filter(arena=arena_id).exclude(role=Role.VIEWER).values("user")
-    can_vote = Q(user__in=voting) | Q(user__is_site_admin=True)
-    members = GroupMember.objects.filter(can_vote, group__arena=arena_id, user__is_active=True)
-    return members.values_list("group").annotate(number=Count("*"))

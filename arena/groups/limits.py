@@ -19,7 +19,6 @@ from arena.contests.models import Arena, Prompt
 from arena.contests.models.prompts import PromptQuerySet
 from arena.files.spellings import plain_name
 from arena.groups.models import CategoryLimit, GroupMember
-from arena.prepared import prepared
 
 _Rows = TypeVar("_Rows", bound=QuerySet[Any, Any])
 
@@ -93,12 +92,15 @@ def limited_categories(arena: Arena) -> dict[str, int]:
     """The id of each one's group, by its `folded` name."""
     if not arena.may_have_limits:
         return {}
-    return {folded(category): group for category, group in _limits(arena.pk)}
+    limits = CategoryLimit.objects.filter(arena=arena).values_list("category", "group")
+    return {folded(category): group for category, group in limits}
 
 
 def closed_to(user: User | None, limits: Mapping[str, int]) -> set[str]:
     """Those of the `limited_categories` whose group this person is not in."""
-    mine = {pk for (pk,) in _groups_of(user.pk)} if user and limits else set()
+    if not (user and limits):
+        return set(limits)
+    mine = set(GroupMember.objects.filter(user=user).values_list("group", flat=True))
     return {name for name, group in limits.items() if group not in mine}
 
 
@@ -112,14 +114,17 @@ def in_categories(arena: Arena, names: Collection[str]) -> Hidden:
     """The prompts of these categories, by their `folded` names, with their earlier wordings."""
     if not names:
         return NOTHING
-    spellings = frozenset(each for (each,) in _categories(arena.pk) if folded(each) in names)
+    categories = Prompt.everything.filter(arena=arena).values_list("category", flat=True)
+    spellings = frozenset(each for each in categories.distinct() if folded(each) in names)
     return Hidden(arena.pk, spellings, _earlier_wordings(arena, spellings))
 
 
 def _earlier_wordings(arena: Arena, spellings: frozenset[str]) -> frozenset[int]:
     """An edit leaves the old text behind, under whatever category it had then."""
     replaced, reached = defaultdict(list), []
-    for pk, category, successor, its_category in _edits(arena.pk):
+    edited = Prompt.everything.filter(arena=arena, replaced_by__isnull=False)
+    edits = edited.values_list("pk", "category", "replaced_by", "replaced_by__category")
+    for pk, category, successor, its_category in edits:
         if category not in spellings:
             replaced[successor].append(pk)
             if its_category in spellings:
@@ -130,24 +135,3 @@ def _earlier_wordings(arena: Arena, spellings: frozenset[str]) -> frozenset[int]
         found.update(earlier)
         reached += earlier
     return frozenset(found)
-
-
-@prepared
-def _limits(arena_id: int) -> QuerySet[CategoryLimit, Any]:
-    return CategoryLimit.objects.filter(arena=arena_id).values_list("category", "group")
-
-
-@prepared
-def _groups_of(user_id: int) -> QuerySet[GroupMember, Any]:
-    return GroupMember.objects.filter(user=user_id).values_list("group")
-
-
-@prepared
-def _categories(arena_id: int) -> QuerySet[Prompt, Any]:
-    return Prompt.everything.filter(arena=arena_id).values_list("category").distinct()
-
-
-@prepared
-def _edits(arena_id: int) -> QuerySet[Prompt, Any]:
-    edited = Prompt.everything.filter(arena=arena_id, replaced_by__isnull=False)
-    return edited.values_list("pk", "category", "replaced_by", "replaced_by__category")

@@ -10,6 +10,7 @@ from ratings.refit.boards import BOARD_VERSION, Board, Row
 from ratings.refit.refreshing import work_out_again
 from ratings.refit.stored_json import from_stored
 from ratings.stats.board import METHOD_VERSION
+from votes.arrivals import is_up_to_date
 
 T = TypeVar("T")
 
@@ -39,7 +40,7 @@ class Findings:
 
     @property
     def is_current(self) -> bool:
-        return self.is_ready and self.overall.revision >= self.arena.revision
+        return self.is_ready and is_up_to_date(self.arena, self.overall.revision)
 
     @property
     def overall(self) -> Overall:

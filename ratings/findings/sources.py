@@ -13,7 +13,6 @@ from arena.contests.models import Answer, Arena
 from ratings.refit.columns import Bounded, integer_columns
 from ratings.refit.stored_votes import StoredVotes, load_votes
 from ratings.stats.arrays import Bools, Ints
-from votes.casting import STANDING
 from votes.models import Batch, Vote
 
 
@@ -29,7 +28,7 @@ class Sources:
     @classmethod
     def of(cls, arena: Arena) -> Self | None:
         """None where no vote says who gave it."""
-        votes = arena.votes.filter(status__in=STANDING)
+        votes = arena.votes.filter(status__in=Vote.STANDING)
         votes = votes.exclude(batch__in=Batch.objects.filter(is_published=False))
         if not votes.filter(Q(voter__isnull=False) | ~Q(voter_label="")).exists():
             return None

@@ -10,6 +10,7 @@ from ratings.leaderboard.sentences import rank_range
 from ratings.refit.boards import Board
 from ratings.refit.snapshots import latest_snapshot
 from ratings.your_result.own_votes import OwnVote, Preference, preferences
+from votes.arrivals import is_up_to_date
 from votes.privacy.holding_back import awaits_crowd
 
 
@@ -31,7 +32,7 @@ def everyone(arena: Arena, voter: User, votes: list[OwnVote], favourite: str | N
         return Everyone(reason)
     if not (latest := latest_snapshot(arena)):
         return Everyone(_("The leaderboard is still being worked out. Look again in a moment."))
-    board, is_behind = latest.boards.controlled, latest.revision < arena.revision
+    board, is_behind = latest.boards.controlled, not is_up_to_date(arena, latest.revision)
     if board["verdict"]["kind"] not in ("winner", "too_close"):
         sentence = _("Everyone's votes together are too few to rank all the models.")
         return Everyone(sentence, is_behind=is_behind)

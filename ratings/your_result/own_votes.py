@@ -8,7 +8,6 @@ from arena.accounts.models import User
 from arena.contests.models import Arena, Contestant
 from ratings.stats.comparisons import Comparisons
 from ratings.stats.favourite import Taste, taste_of
-from votes.casting import STANDING
 from votes.models import Vote
 
 SCORES = {Vote.Outcome.A.value: 1.0, Vote.Outcome.B.value: 0.0}
@@ -46,7 +45,7 @@ class Record:
 
 def own_votes(arena: Arena, voter: User) -> list[OwnVote]:
     """Excluded votes are among them, so that nothing tells a voter that they were excluded."""
-    mine = arena.votes.not_automatic().filter(voter=voter, status__in=STANDING)
+    mine = arena.votes.not_automatic().filter(voter=voter, status__in=Vote.STANDING)
     rows = mine.values_list("contestant_a", "contestant_b", "outcome", "prompt")
     return list(map(OwnVote._make, rows))
 

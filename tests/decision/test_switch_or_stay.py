@@ -9,6 +9,7 @@ from tests.simulated import catch_up, load_votes, meetings
 from votes import scheduling
 from votes.merging.combining import merge
 from votes.reruns.copying import run_again
+from votes.turns import turn_of
 
 pytestmark = pytest.mark.django_db
 
@@ -63,7 +64,8 @@ def test_a_new_model_is_dealt_mostly_against_the_one_in_use(arena, admin, monkey
     arena.revise()
     catch_up(arena)
     names = dict(arena.contestants.values_list("pk", "name"))
-    firsts = (scheduling.pairs_by_lot(arena, list(names))[0] for _ in range(200))
+    turn = turn_of(admin.user, arena)
+    firsts = (next(scheduling.pairs_to_try(arena, turn, None)) for _ in range(200))
     dealt = Counter(frozenset(map(names.get, pair)) for pair in firsts)
     assert dealt[frozenset(["Alder", "Newt"])] > 120
     assert sum(number for pair, number in dealt.items() if "Newt" in pair) > 170

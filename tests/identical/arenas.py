@@ -2,6 +2,7 @@
 
 from arena.contests.lifecycle import open_arena
 from tests.cast import as_jsonl, load, make_arena
+from votes.arrivals import take_in
 from votes.models import Vote
 
 
@@ -41,4 +42,5 @@ def vote_on_all(voter, **data):
 
 
 def ties(arena):
+    take_in(arena.pk)
     return arena.votes.counted().filter(source=Vote.Source.IDENTICAL)

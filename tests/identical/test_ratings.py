@@ -11,6 +11,8 @@ from ratings.refit.stored_votes import load_votes
 from tests.cast import person
 from tests.identical.arenas import arena_of
 from votes import casting, dealing, scheduling
+from votes.arrivals import take_in
+from votes.ballots import Ballot
 from votes.models import Vote
 
 pytestmark = pytest.mark.django_db
@@ -20,6 +22,10 @@ PROMPTS = 30
 RIGHT = {"Alder": 0.9, "Birch": 0.7, "Cedar": 0.4}
 
 
+def letter_of(answer):
+    return answer.turns[0].removeprefix("Reply ")[0]
+
+
 def voted_on(name, texts, voters, votes_each, care):
     """`care` is the chance that a voter picks the better text."""
     arena = arena_of(name=name, **texts)
@@ -27,10 +33,11 @@ def voted_on(name, texts, voters, votes_each, care):
         user = person(f"{name}-{number}").user
         dealt = iter(lambda user=user: dealing.next_battle(arena, user), None)
         for battle in islice(dealt, votes_each):
-            a, b = battle.answer_a.turns, battle.answer_b.turns
+            a, b = (letter_of(answer) for answer in (battle.answer_a, battle.answer_b))
             picks_a = (a < b) == (scheduling.chance.random() < care)
             choice = "tie" if a == b else "a" if picks_a else "b"
-            casting.cast(battle, casting.Ballot(Vote.Outcome(choice)))
+            casting.cast(battle, Ballot(Vote.Outcome(choice)))
+    take_in(arena.pk)
     return arena
 
 
@@ -49,13 +56,9 @@ def errors(monkeypatch, seed, voters, votes_each=None, care=1):
         for (model, right), wrong in zip(RIGHT.items(), "bcd", strict=True)
     }
     unasked = voted_on(f"unasked-{seed}", texts, voters, votes_each, care)
-    with monkeypatch.context() as patch:
-        patch.setattr(dealing, "identical_prompts", lambda one, other: set())
-        patch.setattr(casting, "add_ties", lambda vote: None)
-        # About half of their votes go on identical pairs.
-        asked = ratings(
-            voted_on(f"asked-{seed}", texts, voters, votes_each and 2 * votes_each, care)
-        )
+    # A mark that voters overlook has every pair dealt. About half of their votes go on equal ones.
+    marked = {model: [f"{it} {model[0]}" for it in letters] for model, letters in texts.items()}
+    asked = ratings(voted_on(f"asked-{seed}", marked, voters, votes_each and 2 * votes_each, care))
     return ratings(unasked) - asked, ratings(unasked, unasked.votes.not_automatic()) - asked
 
 

@@ -1,16 +1,13 @@
 """A voter's "not my field": they are not dealt that category until they take it back."""
 
 from collections import defaultdict
-from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from arena.accounts.models import User
 from arena.contests.models import SMALLEST_CROWD, Arena
 from arena.groups.limits import folded, in_categories
 from arena.groups.models import DeclinedCategory
-from arena.prepared import prepared
 from votes import casting
 from votes.models import Battle
 
@@ -34,8 +31,10 @@ def take_back(arena: Arena, voter: User, category: str) -> None:
 
 def declined_by(voter: User, arena: Arena) -> list[str]:
     """Each category once, in the order of the alphabet."""
-    rows = _declined(arena.pk, voter.pk) if arena.may_have_declines else []
-    spelling = {folded(category): category for (category,) in rows}
+    if not arena.may_have_declines:
+        return []
+    declined = arena.declines.filter(voter=voter).values_list("category", flat=True)
+    spelling = {folded(category): category for category in declined}
     return [spelling[name] for name in sorted(spelling)]
 
 
@@ -53,8 +52,3 @@ def people_by_category(arena: Arena) -> list[tuple[str, int]]:
     least = SMALLEST_CROWD if arena.is_anonymous else 1
     counts = [(name, len(voters)) for name, voters in people.items() if len(voters) >= least]
     return sorted(counts, key=lambda each: (-each[1], each[0]))
-
-
-@prepared
-def _declined(arena_id: int, voter_id: int) -> QuerySet[DeclinedCategory, Any]:
-    return DeclinedCategory.objects.filter(arena=arena_id, voter=voter_id).values_list("category")

@@ -1,33 +1,50 @@
 """Telling whether answers read the same, once reasoning and outer blank space are gone."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Hashable
-from typing import Any
+from collections.abc import Hashable
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
+from arena import sql
 from arena.contests.models import Answer, fingerprint
-from arena.prepared import prepared
 from arena.text.reasoning import strip_reasoning
 from votes.importing.pieces import pieces
 
 TEXTS_AT_ONCE = 500
 
+_TWO_ANSWERS = "FROM contests_answer mine, contests_answer theirs"
+_TEXTS = f"""
+    SELECT mine.turns, theirs.turns {_TWO_ANSWERS}
+    WHERE mine.id = %(one)s AND theirs.id = %(other)s
+"""
+# An index holds the lengths, so most texts are never read.
+_OF_ONE_LENGTH = f"""
+    SELECT mine.prompt_id, mine.turns, theirs.turns {_TWO_ANSWERS}
+    WHERE mine.contestant_id = %(one)s AND theirs.contestant_id = %(other)s
+      AND mine.is_standing AND theirs.is_standing
+      AND mine.prompt_id = theirs.prompt_id AND mine.length = theirs.length
+"""
+
 
 def identical_prompts(one: int, other: int) -> set[int]:
     """The prompts to which these two contestants gave the same text."""
-    alike = _of_one_length(one, other)
+    alike = sql.rows(_OF_ONE_LENGTH, one=one, other=other)
     return {prompt for prompt, mine, theirs in alike if _read_the_same(mine, theirs)}
 
 
-def wrote_the_same(one: int, other: int, prompt_id: int) -> bool:
-    """Both contestants must have answered the prompt."""
-    (mine,), (theirs,) = _texts([one, other], prompt_id)
-    return _read_the_same(mine, theirs)
+def wrote_the_same(one_answer_id: int, other_answer_id: int) -> bool:
+    texts = sql.rows(_TEXTS, one=one_answer_id, other=other_answer_id)
+    return any(_read_the_same(mine, theirs) for mine, theirs in texts)
 
 
-def _read_the_same(one: list[str], other: list[str]) -> bool:
-    return one == other or as_seen(one) == as_seen(other)
+def _read_the_same(one: str, other: str) -> bool:
+    """Each is an answer's turns, as JSON."""
+    return one == other or _visible(one) == _visible(other)
+
+
+def _visible(stored: str) -> list[str]:
+    return [strip_reasoning(turn) for turn in json.loads(stored)]
 
 
 def text_marks(answers: QuerySet[Answer]) -> dict[int, Hashable]:
@@ -53,22 +70,3 @@ def text_marks(answers: QuerySet[Answer]) -> dict[int, Hashable]:
 
 def as_seen(turns: list[str]) -> str:
     return fingerprint([strip_reasoning(turn) for turn in turns])
-
-
-@prepared
-def _texts(contestant_ids: Collection[int], prompt_id: int) -> QuerySet[Answer, Any]:
-    answers = Answer.everything.filter(contestant__in=contestant_ids, prompt=prompt_id)
-    return answers.filter(is_standing=True).values_list("turns")
-
-
-@prepared
-def _of_one_length(one: int, other: int) -> QuerySet[Answer, Any]:
-    """An index holds the lengths, so most texts are never read."""
-    alike = Answer.everything.filter(
-        contestant=one,
-        is_standing=True,
-        prompt__answers__contestant=other,
-        prompt__answers__is_standing=True,
-        prompt__answers__length=F("length"),
-    )
-    return alike.values_list("prompt", "turns", "prompt__answers__turns")

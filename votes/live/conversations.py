@@ -23,6 +23,7 @@ from arena.jobs.models import Job
 from arena.jobs.running import send
 from arena.text.prompt_context import Attached
 from votes import casting, scheduling
+from votes.ballots import Ballot
 from votes.giveaways import reporting
 from votes.live.models import LiveBattle, LiveTurn
 from votes.models import Battle
@@ -144,7 +145,7 @@ def _ask(conversation: LiveBattle, number: int, prompt: str) -> None:
 
 
 @transaction.atomic
-def vote(conversation: LiveBattle, ballot: casting.Ballot, turns_seen: int | None = None) -> None:
+def vote(conversation: LiveBattle, ballot: Ballot, turns_seen: int | None = None) -> None:
     """Count the vote like any other. The names show next, so it is final."""
     conversation.arena.lock()
     conversation.refresh_from_db()
@@ -156,7 +157,7 @@ def vote(conversation: LiveBattle, ballot: casting.Ballot, turns_seen: int | Non
     expose(conversation.voter, [battle.prompt_id])
 
 
-def _repeat_vote(battle: Battle, ballot: casting.Ballot) -> None:
+def _repeat_vote(battle: Battle, ballot: Ballot) -> None:
     """The names may have been seen, so only a comment can still be added."""
     casting.check_not_erased(battle)
     if not (first := casting.standing_vote(battle)):

@@ -9,7 +9,6 @@ from django.db.models import Sum
 from arena.accounts import audit
 from arena.contests.models import Arena
 from arena.errors import UserError
-from votes.casting import STANDING
 from votes.models import Vote
 from votes.reasons.packing import packed, tidied, unpacked
 
@@ -23,7 +22,7 @@ JOINERS = re.compile("[\u200c\u200d]")
 def times_given(arena: Arena) -> Counter[str]:
     """By reason, with those that are no longer asked. Excluded votes may yet come back."""
     spellings = {reason.casefold(): reason for reason in arena.reasons}
-    votes = arena.votes.exclude(reasons="").filter(status__in=STANDING)
+    votes = arena.votes.exclude(reasons="").filter(status__in=Vote.STANDING)
     votes = votes.exclude(source=Vote.Source.JUDGE).exclude(batch__is_published=False)
     given: Counter[str] = Counter()
     for reasons, number in votes.values_list("reasons").annotate(n=Sum("count")):

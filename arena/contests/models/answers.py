@@ -99,7 +99,7 @@ class Answer(Importable):
                 ],
                 name="answer_without_text",
             ),
-            # Dealing reads a stretch of a model's answers in this order: see `votes/offers.py`.
+            # Dealing reads a stretch of a model's answers in this order: see `shared_prompts`.
             models.Index(
                 "contestant",
                 models.F("prompt") * SHUFFLE_STEP % SHUFFLE_SIZE,

@@ -22,9 +22,15 @@ class Importable(models.Model):
 _Row = TypeVar("_Row", bound=Importable)
 
 
+_NOT_DONE = (*Job.UNFINISHED, Job.State.FAILED, Job.State.CANCELLED)
+UNFINISHED_IMPORTS_SQL = f"""
+    SELECT id FROM jobs_job
+    WHERE kind = '{Job.Kind.IMPORT}' AND state IN ({", ".join(f"'{each}'" for each in _NOT_DONE)})
+"""
+
+
 def unfinished_imports() -> models.QuerySet[Job]:
-    states = [*Job.UNFINISHED, Job.State.FAILED, Job.State.CANCELLED]
-    return Job.objects.filter(kind=Job.Kind.IMPORT, state__in=states)
+    return Job.objects.filter(kind=Job.Kind.IMPORT, state__in=_NOT_DONE)
 
 
 class VisibleManager(models.Manager[_Row]):

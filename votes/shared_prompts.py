@@ -1,0 +1,115 @@
+"""The prompts on which one pair could be dealt to one voter.
+
+So that many prompts cost no more than few, dealing first reads a stretch of them: those that follow
+a random place in a shuffled order, which an index holds.
+"""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from arena import sql
+from arena.accounts.models import User
+from arena.contests.models import Answer, Exposure, Prompt
+from arena.contests.models.answers import SHUFFLE_SIZE, SHUFFLE_STEP
+from arena.contests.models.importable import UNFINISHED_IMPORTS_SQL
+from votes import scheduling
+from votes.lots import Pair
+from votes.models import GiveawayReport, Suggestion
+
+SHORT_STRETCH, LONG_STRETCH = 32, 512
+
+
+class SharedPrompt(NamedTuple):
+    id: int
+    low_answer: int
+    high_answer: int
+    category: str
+    long_source: str
+    votes: int
+    is_seen: bool
+    """This voter has had this pair on it."""
+    may_read_the_same: bool
+    """The two texts differ as stored, but what a voter would see of them is equally long."""
+
+
+def dealable_to(voter: User) -> QuerySet[Answer]:
+    exposed = Exposure.objects.filter(user=voter).values("prompt")
+    recognised = GiveawayReport.objects.filter(voter=voter).values("answer")
+    known = Suggestion.objects.filter(readers=voter, answer__isnull=False).values("answer")
+    blind = Answer.objects.dealable().exclude(prompt__in=exposed)
+    return blind.exclude(pk__in=recognised).exclude(pk__in=known)
+
+
+def _is_dealable(side: str) -> str:
+    """With `_PAIR_IS_DEALABLE`, this is `dealable_to` in SQL. A test keeps the two alike."""
+    return f"""
+        {side}.is_standing AND NOT {side}.is_blank
+        AND coalesce({side}.added_by_id NOT IN ({UNFINISHED_IMPORTS_SQL}), TRUE)
+        AND {side}.id NOT IN (
+            SELECT answer_id FROM contests_answerreview WHERE is_withheld
+            UNION ALL SELECT answer_id FROM votes_giveawayreport WHERE voter_id = %(voter)s
+            UNION ALL SELECT answer_id FROM votes_suggestion_readers reader
+                JOIN votes_suggestion suggestion ON suggestion.id = reader.suggestion_id
+                WHERE user_id = %(voter)s AND answer_id IS NOT NULL)
+    """
+
+
+_PAIR_IS_DEALABLE = f"""
+    {_is_dealable("low")} AND {_is_dealable("high")}
+    AND low.fingerprint <> high.fingerprint
+    AND prompt.status = '{Prompt.Status.ACTIVE}'
+    AND NOT (prompt.has_pictures AND EXISTS (
+        SELECT 1 FROM contests_contestant WHERE id IN (%(low)s, %(high)s) AND NOT takes_pictures))
+    AND NOT EXISTS (
+        SELECT 1 FROM contests_exposure WHERE user_id = %(voter)s AND prompt_id = prompt.id)
+"""
+_OF_THIS_PAIR = "low_id = %(low)s AND high_id = %(high)s AND prompt_id = prompt.id"
+_ANSWERS_OF_LOW = """
+    SELECT id, prompt_id, is_standing, is_blank, added_by_id, length, fingerprint
+    FROM contests_answer WHERE contestant_id = %(low)s
+"""
+_PLACE = f"(prompt_id * {SHUFFLE_STEP}) %% {SHUFFLE_SIZE}"
+
+
+def _statement(answers_of_low: str) -> str:
+    """A row for each of these. With a WHERE, PostgreSQL could not be relied on to stop early."""
+    return f"""
+        SELECT {_PAIR_IS_DEALABLE},
+            prompt.id, low.id, high.id, prompt.category, prompt.long_source,
+            coalesce((SELECT votes FROM votes_tally WHERE {_OF_THIS_PAIR}), 0),
+            (SELECT 1 FROM votes_battle WHERE voter_id = %(voter)s AND {_OF_THIS_PAIR}) IS NOT NULL,
+            low.length = high.length
+        FROM ({answers_of_low}) AS low
+        LEFT JOIN contests_prompt prompt ON prompt.id = low.prompt_id
+        LEFT JOIN contests_answer high
+            ON high.contestant_id = %(high)s AND high.prompt_id = low.prompt_id AND high.is_standing
+    """
+
+
+def _stretch(size: int) -> str:
+    """At the end of the order it goes on from the start."""
+    halves = (
+        f"""SELECT * FROM (
+            {_ANSWERS_OF_LOW} AND {_PLACE} {side} %(place)s ORDER BY {_PLACE} LIMIT {size}
+        ) AS half"""
+        for side in (">=", "<")
+    )
+    return f"{' UNION ALL '.join(halves)} LIMIT {size}"
+
+
+_ALL = _statement(_ANSWERS_OF_LOW)
+_STRETCHES = {size: _statement(_stretch(size)) for size in (SHORT_STRETCH, LONG_STRETCH)}
+
+
+def all_shared(pair: Pair, voter: User) -> list[SharedPrompt]:
+    rows = sql.rows(_ALL, low=pair[0], high=pair[1], voter=voter.pk)
+    return sorted(SharedPrompt(*row) for is_dealable, *row in rows if is_dealable)
+
+
+def some_shared(pair: Pair, voter: User, size: int) -> tuple[list[SharedPrompt], bool]:
+    """Those in a stretch of this size, and whether they are all that there are."""
+    place = scheduling.chance.randrange(SHUFFLE_SIZE)
+    rows = sql.rows(_STRETCHES[size], low=pair[0], high=pair[1], voter=voter.pk, place=place)
+    shared = sorted(SharedPrompt(*row) for is_dealable, *row in rows if is_dealable)
+    return shared, len(rows) < size
