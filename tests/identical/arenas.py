@@ -38,6 +38,7 @@ def vote_on_all(voter, **data):
         battle.save()
         voter.send("cast", battle.pk, htmx=True, choice=choice, **data)
         battles.append(battle)
+    take_in(voter.arena.pk)
     return battles
 
 

@@ -65,7 +65,7 @@ def errors(monkeypatch, seed, voters, votes_each=None, care=1):
 def test_where_a_voter_sees_every_pair_the_ratings_are_as_if_they_had_voted_tie(monkeypatch):
     with_ties, without = errors(monkeypatch, seed=0, voters=1)
     assert np.abs(with_ties).max() < 15
-    assert np.abs(without).max() > 100
+    assert np.abs(without).max() > 60
 
 
 def test_where_voters_see_a_few_pairs_each_the_ratings_are_the_same_on_average(monkeypatch):

@@ -50,5 +50,5 @@ def test_a_row_with_no_prompt_is_not_left_out(arena, voter):
 
 
 def test_it_costs_an_arena_without_limits_no_query(arena, voter, django_assert_num_queries):
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(1):
         assert not hidden_from(voter.user, member_arena(voter.user, arena.slug))

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from django.db.models import Count, QuerySet
+from django.utils import timezone
 
 from arena.contests.models import Prompt
 from votes import scheduling
@@ -127,7 +128,7 @@ def _tie(vote: Vote, pair: Pair, prompt_id: int, overlaps: Overlaps, revision: i
         status=vote.status,
         battle_id=vote.battle_id,
         voter_id=vote.voter_id,
-        cast_at=vote.cast_at,
+        cast_at=timezone.now(),  # Elo goes by order of id here, and of time in an exported file
         revision=revision,
         prompt_id=prompt_id,
         contestant_a_id=pair[0],
