@@ -33,10 +33,11 @@ print(json.dumps(list(map(str, battles))))
 """
 
 
-def sample_answer(prompt, model):
-    """About as long and as formatted as a real one."""
+def sample_answer(prompt, model, characters=None):
+    """About as formatted as a real one, and as long unless a length is given."""
     paragraph = "The **quick** answer is to check the order, and then write to the customer. " * 4
-    return f"Reply {model} to {prompt}.\n\n" + f"- {paragraph}\n" * (3 + (prompt + model) % 4)
+    items = 1 + characters // len(paragraph) if characters else 3 + (prompt + model) % 4
+    return (f"Reply {model} to {prompt}.\n\n" + f"- {paragraph}\n" * items)[:characters]
 
 
 def load_sample(installation, prompts=30, models=6, slug=SLUG):
@@ -59,9 +60,10 @@ def stored_votes(installation):
 
 
 class Visitor:
-    def __init__(self, port, session, slug=SLUG):
+    def __init__(self, port, session, slug=SLUG, keeps_alive=False):
         self.port, self.home = port, f"/arenas/{slug}/"
         self.seconds, self.errors = [], 0
+        self._kept_link = self._new_link() if keeps_alive else None
         self._headers = {
             "Cookie": f"arena_session={session}; csrftoken={CSRF}",
             "X-CSRFToken": CSRF,
@@ -70,7 +72,7 @@ class Visitor:
 
     def ask(self, path, whole_page=False, **form):
         """The reply's text, or None after counting an error."""
-        link = http.client.HTTPConnection("127.0.0.1", self.port, timeout=45)
+        link = self._kept_link or self._new_link()
         headers = self._headers if whole_page else self._headers | {"HX-Request": "true"}
         started = time.perf_counter()
         try:
@@ -79,16 +81,19 @@ class Visitor:
             text = reply.read().decode() if reply.status in (200, 204) else None
         except (OSError, http.client.HTTPException):
             text = None
-        finally:
+        if text is None or not self._kept_link:
             link.close()
         self.seconds.append(time.perf_counter() - started)
         self.errors += text is None
         return text
 
+    def _new_link(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=45)
+
 
 class Voter(Visitor):
-    def __init__(self, *args):
-        super().__init__(*args)
+    def __init__(self, *args, **options):
+        super().__init__(*args, **options)
         self.battle, self.acknowledged = None, {}
 
     def act(self):
@@ -107,8 +112,8 @@ class Voter(Visitor):
 
 
 class Watcher(Visitor):
-    def __init__(self, *args):
-        super().__init__(*args)
+    def __init__(self, *args, **options):
+        super().__init__(*args, **options)
         self.stamp, self.votes, self.sightings = "", 0, []
         self.pace = 0
 

@@ -72,6 +72,10 @@ class Postgres:
         self.stop()
         shutil.rmtree(self._folder)
 
+    @property
+    def process_id(self):
+        return int(Path(self._folder, "postmaster.pid").read_text().split()[0])
+
     def start(self):
         options = f"-p {self._port} -h 127.0.0.1 -k {self._folder} -c max_connections=200"
         self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "-o", options)

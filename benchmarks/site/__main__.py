@@ -8,6 +8,7 @@ BENCHMARKS = [
     "refits",
     "generation",
     "importing",
+    "vote_cost",
     "growth",
     "documents",
     "prompt_list",

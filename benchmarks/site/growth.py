@@ -35,7 +35,6 @@ def compare(table: Table, setup: str) -> None:
         for votes in measured:
             site = stack.enter_context(new_site(setup))
             inside(site, "fill", votes, MODELS, PROMPTS)
-            inside(site, "count_tallies")
             sites[votes] = site, crowd.enrol(site.installation, ["voter", "viewer"])
         for votes in ROUNDS * list(measured):  # in turns, so that a busy spell slows both
             for pile, more in zip(measured[votes], times(*sites[votes], votes), strict=True):

@@ -1,0 +1,3 @@
+from arena.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.site.bare.urls"
