@@ -3,6 +3,7 @@
 Django takes ten times as long to build a small query as the database takes to answer it.
 """
 
+import re
 import uuid
 from datetime import datetime
 from typing import Any
@@ -11,7 +12,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Model
 
-IS_POSTGRESQL = settings.DATABASES["default"]["ENGINE"].endswith("postgresql")
+IS_POSTGRESQL = settings.DATABASES["default"]["ENGINE"] == "django.db.backends.postgresql"
 
 
 def rows(sql: str, **values: object) -> list[Any]:
@@ -28,13 +29,22 @@ def write(sql: str, **values: object) -> int:
         return int(cursor.rowcount)
 
 
+def planned_once(sql: str) -> str:
+    """For a long statement whose values are all whole numbers.
+
+    PostgreSQL plans a statement anew each time if knowing the values seems to help, which can take
+    far longer than running it. Inside a subquery, they are hidden from the planner.
+    """
+    return re.sub(r"%\(\w+\)s", r"(SELECT \g<0>::bigint)", sql) if IS_POSTGRESQL else sql
+
+
 def columns(model: type[Model]) -> str:
     """All of them, for `objects.raw`."""
     table = model._meta.db_table
     return ", ".join(f'{table}."{field.column}"' for field in model._meta.fields)
 
 
-def _as_stored(value: object) -> object:
+def _as_stored(value: object) -> Any:
     if isinstance(value, uuid.UUID):
         return value.hex
     if isinstance(value, datetime):

@@ -41,7 +41,8 @@ def pairs_to_try(arena: Arena, turn: Turn, category: CategorySchedule | None) ->
     if category:
         lot = Lot.stored(category.lot, category.contestant_ids, category.top_share)
     models = turn.model_ids - _without_answers(turn.model_ids, lot)
-    everyone, tried = models | turn.staff_ids, set()
+    everyone = models | turn.staff_ids
+    tried: set[Pair] = set()
     pair_count = math.comb(len(everyone), 2)
     for _ in range(QUICK_DRAWS):
         if len(tried) == pair_count:

@@ -61,10 +61,8 @@ _PAIR_IS_DEALABLE = f"""
     AND prompt.status = '{Prompt.Status.ACTIVE}'
     AND NOT (prompt.has_pictures AND EXISTS (
         SELECT 1 FROM contests_contestant WHERE id IN (%(low)s, %(high)s) AND NOT takes_pictures))
-    AND NOT EXISTS (
-        SELECT 1 FROM contests_exposure WHERE user_id = %(voter)s AND prompt_id = prompt.id)
+    AND exposure.prompt_id IS NULL
 """
-_OF_THIS_PAIR = "low_id = %(low)s AND high_id = %(high)s AND prompt_id = prompt.id"
 _ANSWERS_OF_LOW = """
     SELECT id, prompt_id, is_standing, is_blank, added_by_id, length, fingerprint
     FROM contests_answer WHERE contestant_id = %(low)s
@@ -74,17 +72,23 @@ _PLACE = f"(prompt_id * {SHUFFLE_STEP}) %% {SHUFFLE_SIZE}"
 
 def _statement(answers_of_low: str) -> str:
     """A row for each of these. With a WHERE, PostgreSQL could not be relied on to stop early."""
-    return f"""
+    return sql.planned_once(f"""
         SELECT {_PAIR_IS_DEALABLE},
             prompt.id, low.id, high.id, prompt.category, prompt.long_source,
-            coalesce((SELECT votes FROM votes_tally WHERE {_OF_THIS_PAIR}), 0),
-            (SELECT 1 FROM votes_battle WHERE voter_id = %(voter)s AND {_OF_THIS_PAIR}) IS NOT NULL,
-            low.length = high.length
+            coalesce(tally.votes, 0), seen.prompt_id IS NOT NULL, low.length = high.length
         FROM ({answers_of_low}) AS low
         LEFT JOIN contests_prompt prompt ON prompt.id = low.prompt_id
         LEFT JOIN contests_answer high
             ON high.contestant_id = %(high)s AND high.prompt_id = low.prompt_id AND high.is_standing
-    """
+        LEFT JOIN votes_tally tally
+            ON tally.low_id = %(low)s AND tally.high_id = %(high)s
+            AND tally.prompt_id = low.prompt_id
+        LEFT JOIN votes_battle seen
+            ON seen.low_id = %(low)s AND seen.high_id = %(high)s
+            AND seen.prompt_id = low.prompt_id AND seen.voter_id = %(voter)s
+        LEFT JOIN contests_exposure exposure
+            ON exposure.user_id = %(voter)s AND exposure.prompt_id = low.prompt_id
+    """)
 
 
 def _stretch(size: int) -> str:

@@ -15,15 +15,19 @@ from votes.models import Battle
 VOTES_COUNTED = 1000
 
 _MINE = "FROM votes_battle battle WHERE voter_id = %(voter)s AND arena_id = %(arena)s"
+# The order keeps PostgreSQL to the index. With "=" it would drop that, and may search the table.
+_VOTED = f"""
+    SELECT 1 {_MINE} AND state BETWEEN '{Battle.State.VOTED}' AND '{Battle.State.VOTED}'
+    ORDER BY state
+"""
 _ACTIVE = f"""
     SELECT {sql.joined("id")} FROM contests_contestant
     WHERE arena_id = %(arena)s AND NOT paused AND merged_into_id IS NULL
       AND coalesce(added_by_id NOT IN ({UNFINISHED_IMPORTS_SQL}), TRUE)
 """
-_TURN = f"""
+_TURN = sql.planned_once(f"""
     SELECT
-        (SELECT count(*) FROM (
-            SELECT 1 {_MINE} AND state = '{Battle.State.VOTED}' LIMIT %(most)s) AS voted),
+        (SELECT count(*) FROM ({_VOTED} LIMIT %(most)s) AS voted),
         (SELECT id {_MINE} AND decided_at IS NOT NULL AND NOT EXISTS (
             SELECT 1 FROM contests_exposure
             WHERE user_id = %(voter)s AND prompt_id = battle.prompt_id)
@@ -37,7 +41,7 @@ _TURN = f"""
         schedule.lot, schedule.contestant_ids, schedule.top_share
     FROM (SELECT 1) AS one_row
     LEFT JOIN votes_schedule schedule ON schedule.arena_id = %(arena)s
-"""
+""")
 
 
 @dataclass(frozen=True)
