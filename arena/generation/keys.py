@@ -4,16 +4,21 @@ import base64
 import hashlib
 import json
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 
 from arena.errors import UserError
 
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
 MAX_KEY_CHARS = 4000
 
 
-def _cipher() -> Fernet:
+def _cipher() -> "Fernet":
+    from cryptography.fernet import Fernet  # not at the start: it is large
+
     digest = hashlib.sha256(settings.ARENA_ENCRYPTION_KEY.encode()).digest()
     return Fernet(base64.urlsafe_b64encode(digest))
 
@@ -30,6 +35,8 @@ def encrypt(key: str) -> str:
 
 
 def decrypt(encrypted: str) -> str:
+    from cryptography.fernet import InvalidToken
+
     try:
         return _cipher().decrypt(encrypted).decode() if encrypted else ""
     except InvalidToken:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from arena.files.rows import ScoreRow
 from ratings.benchmarks.curves import from_chance
@@ -110,7 +110,7 @@ class _Group:
         difficulty, slope = self.fitted.difficulty[at], self.fitted.slope[at]
         chance, models = self._chances.get(name, 0), int(self.scores.per_benchmark[at])
         best = np.sort(self.fitted.capability)[-BEST_MODELS:]
-        reached = float(expit(slope * (best - difficulty)).mean())
+        reached = float(scipy.special.expit(slope * (best - difficulty)).mean())
         difficulties = _ends(difficulty, margins and margins.difficulty[at])
         slopes = [
             None if end is None else _rounded(np.clip(np.exp(end), LEAST_SLOPE, MOST_SLOPE))

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Literal
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from ratings.stats.estimation import Estimate
 from ratings.stats.records import MIN_PROMPTS
@@ -34,7 +34,7 @@ def plausible_truths(estimate: Estimate) -> Plausible:
     m, errors, order = len(estimate.models), estimate.errors, estimate.order
     # Few prompts also leave the size of the error in doubt.
     freedom = np.maximum(estimate.uncertainty.freedom[:m], MIN_PROMPTS - 1)
-    widening = POINTS_PER_LOGIT * stdtrit(freedom, SURE) / ndtri(SURE)
+    widening = POINTS_PER_LOGIT * scipy.special.stdtrit(freedom, SURE) / scipy.special.ndtri(SURE)
     rating = MEAN_RATING + POINTS_PER_LOGIT * estimate.strengths
     return Plausible(
         models=tuple(estimate.models[i] for i in order),

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit, ndtri, stdtrit
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.averages import share
@@ -31,7 +30,7 @@ MOST_PROMPTS = 2000
 
 
 def score_of(points: float) -> float:
-    return float(expit(points / POINTS_PER_LOGIT))
+    return float(scipy.special.expit(points / POINTS_PER_LOGIT))
 
 
 def threshold_of(tolerance: float) -> float:
@@ -70,7 +69,9 @@ def is_short_of_prompts(
     new, old = pair.models.index(candidate), pair.models.index(baseline)
     # The doubt between prompts also falls as votes reach prompts that have none yet.
     between = pair.between @ np.minimum(pair.prompts / prompts, 1) / pair.draws.var(axis=1).sum()
-    margin = ndtri(SURE) * np.sqrt(between * (pair.draws[new] - pair.draws[old]).var())
+    margin = scipy.special.ndtri(SURE) * np.sqrt(
+        between * (pair.draws[new] - pair.draws[old]).var()
+    )
     # A lead that is this uncertain may yet move by a tolerance.
     room = max(abs(pair.rating[new] - pair.rating[old] + tolerance), tolerance)
     return bool(margin > room)
@@ -97,7 +98,7 @@ class Tally:
         return Effect(*((1 + lead) / 2 for lead in (self.won - self.lost, lowest, highest)))
 
     def _lowest_lead(self) -> float:
-        seen, sure = self.won - self.lost, float(stdtrit(self.prompts - 1, SURE))
+        seen, sure = self.won - self.lost, float(scipy.special.stdtrit(self.prompts - 1, SURE))
 
         def surprise(lead: float) -> float:
             # The likeliest share of losses, were this the true lead, is the root of a quadratic.
@@ -108,7 +109,7 @@ class Tally:
 
         # At the lead that was seen the variance may be 0, which would be a root too.
         below = seen - 1e-9
-        return float(brentq(surprise, -1, below)) if below > -1 else -1.0
+        return float(scipy.optimize.brentq(surprise, -1, below)) if below > -1 else -1.0
 
     def more_prompts(self, threshold: float) -> int | None:
         """How many would settle it if results went on as they have. None if over the most."""

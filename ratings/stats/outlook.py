@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtrit
+import scipy
 
 from ratings.stats.arrays import Floats
 from ratings.stats.choice import SURE
@@ -168,14 +168,20 @@ def _votes_needed(field: _Field, prompts: int, tolerance: float) -> int | None:
 
 
 def _widening(prompts: int) -> float:
-    return float(stdtrit(prompts - 1, SURE) / ndtri(SURE)) if prompts else 1.0
+    return (
+        float(scipy.special.stdtrit(prompts - 1, SURE) / scipy.special.ndtri(SURE))
+        if prompts
+        else 1.0
+    )
 
 
 def _risks(rating: Floats, variance: Floats, tolerance: float) -> Floats:
     """(futures, m) the chance that each rival beats the one in front by more than the tolerance."""
     futures, front = np.arange(len(rating)), rating.argmax(axis=1)
     lead = rating[futures, front, None] - rating
-    risks: Floats = ndtr(-(lead + tolerance) / np.sqrt(variance + variance[futures, front, None]))
+    risks: Floats = scipy.special.ndtr(
+        -(lead + tolerance) / np.sqrt(variance + variance[futures, front, None])
+    )
     risks[futures, front] = 0
     return risks
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.estimation import Estimate
@@ -56,7 +56,9 @@ class Gaps:
 
     def half_widths(self) -> Floats:
         """Half of each gap's 95% interval."""
-        resampled = stdtrit(self.freedom, 1 - ERROR_RATE / 2) * np.sqrt(self.resampled)
+        resampled = scipy.special.stdtrit(self.freedom, 1 - ERROR_RATE / 2) * np.sqrt(
+            self.resampled
+        )
         wider: Floats = np.maximum(resampled, NORMAL_QUANTILE * np.sqrt(self.floor))
         return wider
 
@@ -137,7 +139,7 @@ def _beyond_chance_among_all_pairs(gaps: Gaps, errors: Floats, rivals: Bools) ->
         standardised = np.abs(errors[:row] - errors[row]) * scale[row, :row, None]
         np.maximum(largest, standardised.max(axis=0), out=largest)
     normal = np.quantile(largest, 1 - ERROR_RATE)
-    student = -stdtrit(gaps.freedom.diagonal(), ndtr(-normal))
+    student = -scipy.special.stdtrit(gaps.freedom.diagonal(), scipy.special.ndtr(-normal))
     needed = np.maximum.outer(student, student) * np.sqrt(gaps.resampled)
     beyond: Bools = gaps.size > np.maximum(needed, normal * np.sqrt(gaps.floor))
     return beyond

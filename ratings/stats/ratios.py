@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.averages import share
@@ -19,7 +19,9 @@ def sum_by(group: Ints, values: Floats | Bools, groups: int = 0) -> Floats:
 
 def t_quantile(clusters: int) -> float:
     """With the correction that a variance from so few clusters needs."""
-    return float(stdtrit(clusters - 1, 1 - ERROR_RATE / 2)) * math.sqrt(clusters / (clusters - 1))
+    return float(scipy.special.stdtrit(clusters - 1, 1 - ERROR_RATE / 2)) * math.sqrt(
+        clusters / (clusters - 1)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ class Ratio:
         value = self.value
         if self.clusters < 2:
             return Effect(value, 0.0, 1.0)
-        widening = t_quantile(self.clusters) / float(ndtri(1 - ERROR_RATE / 2))
+        widening = t_quantile(self.clusters) / float(scipy.special.ndtri(1 - ERROR_RATE / 2))
         variance = float(self._influence @ self._influence) * widening**2
         worth = (
             min(value * (1 - value) / variance, self.units) if variance > 1e-18 else self.clusters

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from typing import Literal, Self, get_args
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.choice import DEFAULT_TOLERANCE, SURE
@@ -100,7 +100,7 @@ def _choosing(
     covariance = np.cov(draws, bias=True)
     variance = np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance
     lead = np.subtract.outer(rating, rating)
-    risk = ndtr(-(lead + tolerance) / np.sqrt(variance.clip(min=1)))
+    risk = scipy.special.ndtr(-(lead + tolerance) / np.sqrt(variance.clip(min=1)))
     np.fill_diagonal(risk, 0)
     lesson = _normalised(leading[:, None] * np.sqrt(risk) * field.evenness())
     asked = np.zeros_like(lesson)
@@ -182,7 +182,7 @@ class _Field:
         the scale. So most battles are between any two contestants whose places are in doubt.
         """
         gap = np.abs(np.subtract.outer(self.strength, self.strength))
-        doubt = np.sqrt(ndtr(-gap / np.hypot.outer(self.spread, self.spread)))
+        doubt = np.sqrt(scipy.special.ndtr(-gap / np.hypot.outer(self.spread, self.spread)))
         np.fill_diagonal(doubt, 0)
         gain, evenness = 1 / (self.votes + MIN_VOTES), self.evenness()
         need = doubt.sum(axis=1) * gain
@@ -194,7 +194,7 @@ class _Field:
         """Among the dealable only: the board's own figure may all go to a paused contestant."""
         chance = np.empty(len(self.strength))
         for index, levels in enumerate(self.strength[:, None] + self.spread[:, None] * _NODES):
-            below = log_ndtr((levels - self.strength[:, None]) / self.spread[:, None])
+            below = scipy.special.log_ndtr((levels - self.strength[:, None]) / self.spread[:, None])
             chance[index] = np.exp(below.sum(axis=0) - below[index]) @ _WEIGHTS
         return chance / float(_WEIGHTS.sum())
 

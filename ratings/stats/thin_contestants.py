@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints, blocks
 from ratings.stats.clusters import distinct_matches
@@ -21,16 +21,16 @@ BATCH_SIZE = 250_000
 class Matches:
     """Votes summed by pool, over the r distinct rows of the regression."""
 
-    x: csr_array  # (r, p)
-    votes: csr_array  # (r, pools)
-    points: csr_array  # (r, pools) side a's wins and half of the ties
+    x: "scipy.sparse.csr_array"  # (r, p)
+    votes: "scipy.sparse.csr_array"  # (r, pools)
+    points: "scipy.sparse.csr_array"  # (r, pools) side a's wins and half of the ties
 
     @classmethod
     def of(cls, design: Design, pools: int, seat: Ints) -> Self:
         matches, match = distinct_matches(design, seat)
         outcome = np.where(design.a == matches.a[match], design.outcome, 1 - design.outcome)
         votes, points = (
-            csr_array((values, (match, design.cluster)), shape=(len(matches), pools))
+            scipy.sparse.csr_array((values, (match, design.cluster)), shape=(len(matches), pools))
             for values in (design.count, design.count * outcome)
         )
         return cls(_regression_rows(matches), votes, points)
@@ -61,7 +61,9 @@ def refit(
 class _Newton:
     """Newton's method on the free parameters, with one resample in each column."""
 
-    def __init__(self, x: csr_array, log_odds: Floats, curvature: Floats, free: Ints) -> None:
+    def __init__(
+        self, x: "scipy.sparse.csr_array", log_odds: Floats, curvature: Floats, free: Ints
+    ) -> None:
         self.x, self.log_odds, self.free = x, log_odds, free
         self.x_free = x[:, free]
         self.x_free_transposed = self.x_free.T.tocsr()
@@ -93,11 +95,11 @@ class _Newton:
         return solve(curvature + self.curvature, gradient.T[..., None])[..., 0].T
 
 
-def _regression_rows(design: Design) -> csr_array:
+def _regression_rows(design: Design) -> "scipy.sparse.csr_array":
     """(n, p) +1 at a, -1 at b, and then the features."""
     n, ones = len(design), np.ones(len(design))
     effects = np.tile(np.arange(design.m, design.p), (n, 1))
     columns = np.column_stack([design.a, design.b, effects])
     values = np.column_stack([ones, -ones, design.features.T])
     starts = values.shape[1] * np.arange(n + 1)
-    return csr_array((values.ravel(), columns.ravel(), starts), shape=(n, design.p))
+    return scipy.sparse.csr_array((values.ravel(), columns.ravel(), starts), shape=(n, design.p))

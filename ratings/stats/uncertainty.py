@@ -5,10 +5,11 @@ sooner than an unlucky one. The interval is widened for this when stronger model
 """
 
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from ratings.stats.arrays import Floats
 from ratings.stats.clusters import Clusters
@@ -16,7 +17,7 @@ from ratings.stats.fitting import STRENGTH_PRECISION, Fit
 from ratings.stats.records import MIN_PROMPTS, Records
 
 ERROR_RATE = 0.05
-NORMAL_QUANTILE = float(ndtri(1 - ERROR_RATE / 2))
+NORMAL_QUANTILE = NormalDist().inv_cdf(1 - ERROR_RATE / 2)
 # The variance of a model's strength from prompt to prompt, assumed until the votes show it.
 ASSUMED_PROMPT_VARIANCE = 0.5
 # The most bias, in standard errors, that is put down to scheduling.
@@ -56,7 +57,9 @@ class Uncertainty:
 
     def half_widths(self) -> Floats:
         """(p,) half of each parameter's 95% interval."""
-        resampled = stdtrit(self.freedom, 1 - ERROR_RATE / 2) * np.sqrt(self.resampled.diagonal())
+        resampled = scipy.special.stdtrit(self.freedom, 1 - ERROR_RATE / 2) * np.sqrt(
+            self.resampled.diagonal()
+        )
         # On one or two degrees of freedom, t can claim less knowledge than the prior alone has.
         widest = NORMAL_QUANTILE / np.sqrt(STRENGTH_PRECISION)
         resampled = np.where(self.freedom < MIN_PROMPTS - 1, resampled.clip(max=widest), resampled)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.files.attachments import pdf, word
+from arena.files.attachments import word
 from arena.files.attachments.errors import UnusableFile, too_much_text, unknown_kind
 from arena.files.cells.texts import storable
 from arena.files.errors import FileError
@@ -37,6 +37,8 @@ def read_document(name: str, data: bytes) -> Document:
 def _read(name: str, data: bytes) -> Document:
     # By the name too, so that a failed download is called damaged, and not read as text.
     if data.startswith(b"%PDF-") or (data and name.lower().endswith(".pdf")):
+        from arena.files.attachments import pdf  # not at the start: its library is large
+
         pages = pdf.page_texts(data)
         return Document(PDF, "\n\n".join(filter(None, pages)), len(pages), pages.count(""))
     if word.is_office_file(data) or (data and name.lower().endswith(".docx")):

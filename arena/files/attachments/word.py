@@ -6,8 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring
 
-import mammoth
-
 from arena.files.attachments.errors import UnusableFile, unknown_kind
 from arena.files.attachments.word_numbering import with_numbers_written
 from arena.files.limits import MAX_WORD_XML_BYTES, MEGABYTE
@@ -35,6 +33,8 @@ def text_of(data: bytes) -> str:
                 "Attach a PDF, Word (.docx) or text file, or a PNG, JPEG or WebP picture."
             )
         )
+    import mammoth  # not at the start: it is large
+
     try:
         _check_parts(data)
         # Its plain text would lose the footnotes, and which cells make a row.

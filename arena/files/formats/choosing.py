@@ -15,7 +15,6 @@ from arena.files.formats.headers import HeaderJudge
 from arena.files.formats.parquet import read_parquet
 from arena.files.formats.plain_text import read_prompt_lines
 from arena.files.formats.workbook_survey import XLS_SIGNATURE, ZIP_SIGNATURE
-from arena.files.formats.workbooks import read_workbook
 from arena.files.table import Table, too_large
 
 IN_A_ZIP = " in a zip"
@@ -46,6 +45,9 @@ def open_file(name: str, data: bytes, mapping: ColumnMapping, encoding: str = ""
     check_size(name, len(data))
     judge = HeaderJudge(mapping)
     if data.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
+        # Not at the start: its library is large.
+        from arena.files.formats.workbooks import read_workbook
+
         return Opened(*read_workbook(name, data, judge))
     if data.startswith(b"PAR1\x15"):
         return Opened("Parquet", [read_parquet(name, data)], [])

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import clevercsv
-
 from arena.files import limits
 from arena.files.errors import FileError
 from arena.files.formats import grids
@@ -53,6 +51,8 @@ def read_delimited(file: TextFile, header: Header) -> Table:
 
 
 def _split(index: int, line: str) -> Header:
+    import clevercsv  # not at the start: it is large
+
     # The header alone decides the separator. Below it, prose and code are full of false ones.
     sample = line[:HEADER_SAMPLE_CHARS].replace("\0", "").rstrip("\n")
     with _detecting:

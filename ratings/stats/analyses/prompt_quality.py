@@ -15,7 +15,7 @@ from the ratings. The labels:
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from ratings.stats.analyses.residuals import Grouping, Residuals, answer_variance
 from ratings.stats.arrays import Bools, Floats, Ints
@@ -59,7 +59,7 @@ def fit_prompts(residuals: Residuals, prompt: Ints, prompts: int) -> PromptFit:
     for index in np.flatnonzero(tested):
         log_odds[index] = _log_odds_of_ordinary(residuals, by_prompt[index], between)
     looks = max(int(tested.sum()), 1)
-    contrary = tested & (slope + ndtri(1 - ERROR_RATE / looks) * error < 0)
+    contrary = tested & (slope + scipy.special.ndtri(1 - ERROR_RATE / looks) * error < 0)
     # The odds must outweigh the number of prompts, of which one is bound to look flat by luck.
     flat = log_odds < -np.log(max(STRONG_ODDS, 2 * looks))
     separates = (log_odds > np.log(STRONG_ODDS)) & (slope >= 1)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from ratings.stats.analyses.residuals import Cells, Grouping, Residuals, answer_variance
 from ratings.stats.arrays import Bools, Floats, Ints
@@ -89,12 +89,14 @@ class _Tester:
         """One model's gain is its opponents' loss, so each find is taken out before the next."""
         residuals, open_to_test = self.residuals, test.testable.copy()
         while open_to_test.any():
-            needed = test.error * stdtrit(test.freedom, 1 - level / 2)
+            needed = test.error * scipy.special.stdtrit(test.freedom, 1 - level / 2)
             excess = np.where(open_to_test, np.abs(test.difference) / needed, 0)
             if excess[model := int(excess.argmax())] <= 1:
                 return
             size = float(test.difference[model])
-            margin = test.error[model] * stdtrit(test.freedom[model], 1 - ERROR_RATE / 2)
+            margin = test.error[model] * scipy.special.stdtrit(
+                test.freedom[model], 1 - ERROR_RATE / 2
+            )
             ends = (float(POINTS_PER_LOGIT * (size + side * margin)) for side in (0, -1, 1))
             yield model, Effect(*ends)
             open_to_test[model] = False

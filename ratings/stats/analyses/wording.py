@@ -8,7 +8,7 @@ cannot show which one swings, so both are marked.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, chdtri
+import scipy
 
 from ratings.stats.analyses.residuals import Cells, Grouping, Residuals
 from ratings.stats.arrays import Ints
@@ -67,8 +67,8 @@ def _swings(cells: Cells, family: Ints, dispersion: float) -> dict[int, Swing]:
             spread.append(weight @ (deviation - mean) ** 2)
         tasks = int((wordings > 1).sum())
         freedom = len(own) - tasks
-        targets = [freedom, *chdtri(freedom, [ERROR_RATE / 2, 1 - ERROR_RATE / 2])]
+        targets = [freedom, *scipy.special.chdtri(freedom, [ERROR_RATE / 2, 1 - ERROR_RATE / 2])]
         ends = np.interp(targets, spread[::-1], _SWINGS[::-1]).tolist()
-        votes, chance = int(cells.votes[own].sum()), float(chdtrc(freedom, spread[0]))
+        votes, chance = int(cells.votes[own].sum()), float(scipy.special.chdtrc(freedom, spread[0]))
         swings[model] = Swing(Effect(*ends), tasks, votes, chance)
     return swings

@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import kendalltau
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 
@@ -35,7 +35,9 @@ def pairwise_tau(grid: Floats) -> tuple[Floats, Ints]:
     for one, other in combinations(range(len(shared)), 2):
         if shared[one, other] >= LEAST_SHARED:
             both = known[:, one] & known[:, other]
-            tau[one, other] = tau[other, one] = kendalltau(grid[both, one], grid[both, other])[0]
+            tau[one, other] = tau[other, one] = scipy.stats.kendalltau(
+                grid[both, one], grid[both, other]
+            )[0]
     return tau, shared
 
 

@@ -7,7 +7,7 @@ benchmark's noise. Each refit is rescaled to the full fit's mean and spread.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from ratings.stats.arrays import Bools, Floats
 from ratings.stats.benchmarks.stitching import Parameters, Problem, fit, leverages
@@ -62,14 +62,14 @@ class Residuals:
     def margins(self, replicates: list[Parameters]) -> Margins:
         capability, difficulty, slope = map(np.array, zip(*replicates, strict=True))
         spreads = (each.std(axis=0, ddof=1) for each in (capability, difficulty, np.log(slope)))
-        return Margins(*(stdtrit(self.freedom, 0.975) * spread for spread in spreads))
+        return Margins(*(scipy.special.stdtrit(self.freedom, 0.975) * spread for spread in spreads))
 
     def contenders(self, replicates: list[Parameters]) -> Bools:
         """(m,): the best model, and those whose gap to it is unclear when all gaps are judged."""
         capability = self._problem.split(self._point).capability
         best, drawn = capability.argmax(), np.array([each.capability for each in replicates])
         spread = (drawn[:, [best]] - drawn).std(axis=0, ddof=1)
-        quantile = stdtrit(self.freedom, 1 - 0.025 / len(capability))
+        quantile = scipy.special.stdtrit(self.freedom, 1 - 0.025 / len(capability))
         return np.asarray(capability[best] - capability <= quantile * spread)
 
     def surprises(self) -> list[Surprise]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 
@@ -61,8 +60,8 @@ class Scores:
             return []
         size = len(self.models) + len(self.benchmarks)
         ends = (self.model[enough], len(self.models) + self.benchmark[enough])
-        edges = coo_array((np.ones(len(ends[0])), ends), shape=(size, size))
-        group = connected_components(edges, directed=False)[1][self.model]
+        edges = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(size, size))
+        group = scipy.sparse.csgraph.connected_components(edges, directed=False)[1][self.model]
         parts = [self.only(enough & (group == each)) for each in np.unique(group[enough])]
         return sorted(parts, key=lambda part: -len(part.models))
 

@@ -13,8 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.benchmarks.scores import Scores
@@ -78,7 +77,7 @@ class Problem:
 
     def predicted(self, point: Floats) -> Floats:
         capability, difficulty, slope = point[self.columns]
-        return np.asarray(expit(slope * (capability - difficulty)))
+        return np.asarray(scipy.special.expit(slope * (capability - difficulty)))
 
     def jacobian(self, point: Floats) -> Floats:
         """(3, n): each predicted score's derivatives by its `columns`."""
@@ -108,7 +107,7 @@ class Curvature:
         # Sparse, which also keeps BLAS from waking its threads for so small a product.
         products, columns = jacobian[0] * jacobian[1:], problem.columns[1:] - models
         row_starts = 2 * np.searchsorted(scores.model, np.arange(models + 1))
-        cross = csr_array((products.T.ravel(), columns.T.ravel(), row_starts))
+        cross = scipy.sparse.csr_array((products.T.ravel(), columns.T.ravel(), row_starts))
         self.carried = cross.toarray() / self.own[:, None]
         between = np.diag(np.bincount(scores.benchmark, jacobian[1] * jacobian[2]), benchmarks)
         self.reduced = np.diag(squares[models:]) + between + between.T - cross.T @ self.carried

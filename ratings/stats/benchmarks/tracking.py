@@ -12,7 +12,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from ratings.stats.arrays import Floats
 
@@ -38,7 +38,7 @@ def match(scores: Floats, ratings: Floats) -> Match | None:
     # A perfect match of a few models is no certainty: take it as half a pair short of one.
     nearly = 1 - 2 / (models * (models - 1))
     centre = math.atanh(min(max(tau, -nearly), nearly))
-    margin = ndtri(0.975) * math.sqrt(0.437 / (models - 4))
+    margin = scipy.special.ndtri(0.975) * math.sqrt(0.437 / (models - 4))
     lower, upper = min(math.tanh(centre - margin), tau), max(math.tanh(centre + margin), tau)
     return Match(tau, lower, upper, models)
 
@@ -52,7 +52,7 @@ def tracks_better(one: Floats, other: Floats, ratings: Floats, rivals: int) -> b
     error = math.sqrt((models - 1) * gaps[1:].var())
     # The jackknife sees no variance in perfect orders, so chance alone sets a floor.
     error = max(error, 2 / models)
-    return bool(gaps[0] > stdtrit(models - 1, 1 - 0.025 / rivals) * error)
+    return bool(gaps[0] > scipy.special.stdtrit(models - 1, 1 - 0.025 / rivals) * error)
 
 
 def _taus(x: Floats, y: Floats) -> Floats:

@@ -10,7 +10,7 @@ The yearly gain's interval combines the line's standard error with its spread ov
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from ratings.stats.arrays import Floats, Ints
 
@@ -67,7 +67,7 @@ def frontier_line(years: Floats, capability: Floats, replicates: Floats) -> Line
     others = [(frontier(years, each), each) for each in replicates]
     gains = [_straight(years[own], each[own])[0] for own, each in others if len(own) > 1]
     variance += np.var(gains) if gains else 0
-    margin = stdtrit(len(x) - 2, 0.975) * np.sqrt(variance)
+    margin = scipy.special.stdtrit(len(x) - 2, 0.975) * np.sqrt(variance)
     return Line(gain, float(y.mean() - gain * x.mean()), float(margin))
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import bdtrc, logsumexp
+import scipy
 
 from ratings.stats.arrays import Bools, Floats, Ints
 from ratings.stats.averages import share
@@ -188,7 +188,7 @@ def _others_share(voters: _Voters, picked: Bools, among: Bools) -> Floats:
 
 def _is_beyond_habit(picks: Floats, trials: Floats, fair_share: Floats | float) -> Bools:
     usual = np.minimum(fair_share + USUAL_SIDE_HABIT, 1)
-    chance = bdtrc(picks.round() - 1, trials.round().astype(np.intp), usual)
+    chance = scipy.special.bdtrc(picks.round() - 1, trials.round().astype(np.intp), usual)
     return np.asarray(chance < ONE_SIDED_ERROR_RATE)
 
 
@@ -200,7 +200,7 @@ def _random(voters: _Voters, cells: _Cells, towards_pick: Floats) -> Bools:
             voters.total(math.log(2) - np.logaddexp(0, -direction * care * towards_pick))
             for care in CARE
         ]
-        return np.asarray(logsumexp(fits, axis=0)) - math.log(len(CARE))
+        return np.asarray(scipy.special.logsumexp(fits, axis=0)) - math.log(len(CARE))
 
     flagged: Bools = (
         (log_odds_over_coin(1) < -math.log(ODDS_AGAINST_FOLLOWER))

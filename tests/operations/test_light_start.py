@@ -1,0 +1,22 @@
+"""Every process would pay for these libraries in memory and start-up time, used or not."""
+
+import pytest
+
+from testbed.installation import Installation
+
+LARGE = ["scipy.special", "scipy.sparse", "scipy.optimize", "scipy.stats", "pypdfium2", "mammoth"]
+START = """
+import json, sys
+import arena.wsgi
+from arena.celery import app
+app.loader.import_default_modules()
+print(json.dumps(list(sys.modules)))
+"""
+
+
+@pytest.mark.slow
+def test_large_libraries_are_loaded_only_when_they_are_used(tmp_path):
+    """Write `import scipy` and `scipy.special.ndtr(...)`, which scipy loads at the first call."""
+    loaded = Installation(tmp_path).python(START)
+    assert "ratings.tasks" in loaded
+    assert [name for name in LARGE if name in loaded] == []
