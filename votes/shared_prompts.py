@@ -67,7 +67,11 @@ _ANSWERS_OF_LOW = """
     SELECT id, prompt_id, is_standing, is_blank, added_by_id, length, fingerprint
     FROM contests_answer WHERE contestant_id = %(low)s
 """
-_PLACE = f"(prompt_id * {SHUFFLE_STEP}) %% {SHUFFLE_SIZE}"
+
+
+def _place(prompt_id: str = "prompt_id") -> str:
+    """No two prompts share one. Only the right index has it, so no database picks another."""
+    return f"({prompt_id} * {SHUFFLE_STEP}) %% {SHUFFLE_SIZE}"
 
 
 def _statement(answers_of_low: str) -> str:
@@ -79,7 +83,8 @@ def _statement(answers_of_low: str) -> str:
         FROM ({answers_of_low}) AS low
         LEFT JOIN contests_prompt prompt ON prompt.id = low.prompt_id
         LEFT JOIN contests_answer high
-            ON high.contestant_id = %(high)s AND high.prompt_id = low.prompt_id AND high.is_standing
+            ON high.contestant_id = %(high)s AND high.is_standing
+            AND {_place("high.prompt_id")} = {_place("low.prompt_id")}
         LEFT JOIN votes_tally tally
             ON tally.low_id = %(low)s AND tally.high_id = %(high)s
             AND tally.prompt_id = low.prompt_id
@@ -95,7 +100,7 @@ def _stretch(size: int) -> str:
     """At the end of the order it goes on from the start."""
     halves = (
         f"""SELECT * FROM (
-            {_ANSWERS_OF_LOW} AND {_PLACE} {side} %(place)s ORDER BY {_PLACE} LIMIT {size}
+            {_ANSWERS_OF_LOW} AND {_place()} {side} %(place)s ORDER BY {_place()} LIMIT {size}
         ) AS half"""
         for side in (">=", "<")
     )
