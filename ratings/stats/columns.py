@@ -1,10 +1,10 @@
 """Turn a caller's lists, arrays and pandas columns into checked arrays."""
 
-import struct
 from collections import defaultdict
-from collections.abc import Collection
-from itertools import count, islice
+from collections.abc import Collection, Sequence
+from itertools import count
 from operator import itemgetter
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,9 @@ from ratings.stats.arrays import Floats, Ints, blocks
 NO_PROMPT = -1
 # Texts in an array are told apart by a hash of this size first.
 HASH_BITS = 18
+# The keys that a dict is given room for, if it has so many rows to look up for each.
+ROOM_FOR_MODELS, ROOM_FOR_PROMPTS = 1500, 12_000
+ROWS_WORTH_A_KEY = 30
 
 
 def numbers(name: str, values: ArrayLike) -> Floats:
@@ -47,14 +50,19 @@ def code_models(
     model_a: Collection[str], model_b: Collection[str]
 ) -> tuple[tuple[str, ...], Ints, Ints]:
     """The names in alphabetical order, and both columns as indexes into them."""
-    seen: dict[Any, int] = defaultdict(count().__next__)
-    a, b = _code("model_a", model_a, seen), _code("model_b", model_b, seen)
+    # Each side is numbered apart: a dict finds the very object it holds sooner than an equal one.
+    seen_a, seen_b = (_numbering(side, ROOM_FOR_MODELS) for side in (model_a, model_b))
+    a, b = _code("model_a", model_a, seen_a), _code("model_b", model_b, seen_b)
+    seen = {**seen_a, **seen_b}
     for name in seen:
         if not isinstance(name, str) or not name:
             raise ValueError(f"A model's name must be a non-empty string, not {name!r}.")
-    names = sorted(seen)
-    alphabetical = np.argsort([seen[name] for name in names])
-    return tuple(map(str, names)), alphabetical[a], alphabetical[b]
+    place = {name: index for index, name in enumerate(sorted(seen))}
+    for codes, names in ((a, seen_a), (b, seen_b)):
+        alphabetical = np.array([place[name] for name in names], dtype=np.intp)
+        for rows in blocks(len(codes)):
+            codes[rows] = alphabetical.take(codes[rows])
+    return tuple(map(str, place)), a, b
 
 
 def code_prompts(prompt: Collection[object]) -> Ints:
@@ -63,11 +71,26 @@ def code_prompts(prompt: Collection[object]) -> Ints:
         ids = np.asarray(prompt)
         if ids.dtype.kind == "i" and (ids >= 0).all():
             return ids.astype(np.intp, copy=False)
-    seen: dict[Any, int] = defaultdict(count().__next__)
+    seen = _numbering(prompt, ROOM_FOR_PROMPTS)
     codes = _code("prompt", prompt, seen)
     missing = np.fromiter(map(_is_missing, seen), dtype=np.bool_, count=len(seen))
-    codes[missing[codes]] = NO_PROMPT
+    if missing.any():
+        codes[missing[codes]] = NO_PROMPT
     return codes
+
+
+def _numbering(labels: object, room: int) -> dict[Any, int]:
+    """An empty dict that gives each new key the next number, with room to spare for a long list.
+
+    A dict keeps its size when emptied, and look-ups in a sparse one collide less: they take
+    little more than half as long.
+    """
+    seen: dict[Any, int] = defaultdict(count().__next__)
+    if isinstance(labels, list | tuple) and len(labels) > ROWS_WORTH_A_KEY * room:
+        seen.update(dict.fromkeys(map(chr, range(room)), 0))  # texts alone are compared faster
+        while seen:
+            seen.popitem()  # `clear` would give the room back
+    return seen
 
 
 def _code(name: str, labels: Collection[object], seen: dict[Any, int]) -> Ints:
@@ -78,43 +101,50 @@ def _code(name: str, labels: Collection[object], seen: dict[Any, int]) -> Ints:
     try:
         if hasattr(labels, "factorize"):  # pandas, which can do it without making any strings
             codes, distinct = labels.factorize(use_na_sentinel=False)
-            return _code(name, list(distinct), seen)[np.asarray(codes, dtype=np.intp)]
+            return _code(name, list(distinct), seen).take(np.asarray(codes, dtype=np.intp))
         if isinstance(labels, np.ndarray) and labels.dtype.kind == "U" and labels.ndim == 1:
-            examples, example_of = _examples(labels)
-            return _code(name, labels[examples].tolist(), seen)[example_of]
-        return _look_up(labels.tolist() if hasattr(labels, "tolist") else labels, seen)
+            return _look_up_texts(labels, seen)
+        if isinstance(labels, list | tuple):
+            return _look_up(labels, seen)
+        return _look_up(labels.tolist() if hasattr(labels, "tolist") else list(labels), seen)
     except TypeError:
         raise ValueError(problem) from None
 
 
-def _look_up(labels: Collection[object], seen: dict[Any, int]) -> Ints:
+def _look_up(labels: Sequence[object], seen: dict[Any, int]) -> Ints:
     """A block at a time, which is twice as fast as `np.fromiter` over a `map`."""
-    codes, remaining = np.empty(len(labels), dtype=np.intp), iter(labels)
+    codes = np.empty(len(labels), dtype=np.intp)
     for rows in blocks(len(codes)):
         size = rows.stop - rows.start
-        found = itemgetter(*islice(remaining, size))(seen)
-        struct.pack_into(f"{size}n", codes[rows].data, 0, *(found if size > 1 else [found]))
+        found = itemgetter(*labels[rows])(seen)
+        # With no other argument beside it, the tuple is handed over without being copied.
+        packed = Struct(f"{size}n").pack(*(found if size > 1 else [found]))
+        codes[rows] = np.frombuffer(packed, dtype=np.intp)
     return codes
 
 
-def _examples(texts: NDArray[np.str_]) -> tuple[Ints, Ints]:
-    """A few rows that hold every distinct text, and (n,) which of them equals each row.
+def _look_up_texts(texts: NDArray[np.str_], seen: dict[Any, int]) -> Ints:
+    """Making a Python string of every row costs more than the fit, and so does sorting them.
 
-    Making a Python string of every row costs half as much as the fit, and sorting them more.
+    So a row takes the code of the text that holds its slot in a hash table, if the two are equal.
     """
-    characters = np.ascontiguousarray(texts).view(np.uint32).reshape(-1, texts.itemsize // 4)
-    mix = np.random.default_rng(0).integers(2**32, size=characters.shape[1], dtype=np.uint32)
-    slot = (np.einsum("nc,c->n", characters, mix) >> (32 - HASH_BITS)).astype(np.intp)
-    rows, holder = np.arange(len(texts)), np.empty(2**HASH_BITS, dtype=np.intp)
-    holder[slot] = rows
-    twin = holder[slot]
-    for block in blocks(len(texts)):
-        differs = characters[block] != characters.take(twin[block], axis=0)
-        # A text whose slot is held by another one stands for itself.
-        collided = block.start + np.flatnonzero(differs) // characters.shape[1]
-        twin[collided] = collided
-    is_example = twin == rows
-    return np.flatnonzero(is_example), (is_example.cumsum() - 1)[twin]
+    characters = np.ascontiguousarray(texts).view(np.int32).reshape(-1, texts.itemsize // 4)
+    width = characters.shape[1]
+    mix = np.random.default_rng(0).standard_normal(width, dtype=np.float32)
+    holders, codes = np.zeros(2**HASH_BITS, dtype=np.intp), np.zeros(len(texts), dtype=np.intp)
+    codes[:1] = _look_up(texts[:1].tolist(), seen)  # the first row starts as every slot's holder
+    for rows in blocks(len(texts)):
+        block = characters[rows]
+        # The last bits of a weighted sum. Only floats get a fast product.
+        slot = (block.astype(np.float32) @ mix).view(np.int32) & (2**HASH_BITS - 1)
+        holder = holders.take(slot)
+        codes[rows] = codes.take(holder)
+        is_new = np.zeros(len(block), dtype=np.bool_)
+        is_new[np.flatnonzero(block != characters.take(holder, axis=0)) // width] = True
+        new = rows.start + np.flatnonzero(is_new)
+        codes[new] = _look_up(texts[new].tolist(), seen)
+        holders[slot[is_new]] = new
+    return codes
 
 
 def _is_missing(label: object) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ratings.stats import columns
-from ratings.stats.arrays import Bools, Floats, Ints, blocks
+from ratings.stats.arrays import BLOCK_ROWS, Bools, Floats, Ints, blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,13 +123,18 @@ def style_contrast(style_a: ArrayLike, style_b: ArrayLike) -> Floats:
             f"style_a and style_b must have one shape, not {counts_a.shape} and {counts_b.shape}."
         )
     contrast = np.empty(counts_a.shape, order="F")  # the fit reads one feature at a time
-    for rows in blocks(len(contrast)):
+    for rows in blocks(len(contrast), BLOCK_ROWS // 4):
         a, b = counts_a[rows], counts_b[rows]
-        total = a + b + 1
-        if (a < 0).any() or (b < 0).any() or np.isinf(total).any():
+        total = a + b
+        total += 1
+        # An unknown count is NaN, which fails these three quick tests as a bad count does.
+        is_plain = a.min(initial=0) >= 0 and b.min(initial=0) >= 0 and total.max(initial=0) < np.inf
+        if not is_plain and ((a < 0).any() or (b < 0).any() or np.isinf(total).any()):
             raise ValueError("Style counts must be finite and not negative.")
-        block = (a - b) / total
-        block[np.isnan(block)] = 0
+        block = a - b
+        block /= total
+        if not is_plain:
+            block[np.isnan(block)] = 0
         contrast[rows] = block
     return contrast
 

@@ -41,6 +41,14 @@ def test_names_in_a_text_array_are_never_confused(monkeypatch, bits, votes):
     assert [names[code] for code in (*coded_a, *coded_b)] == [*a, *b]
 
 
+def test_the_room_made_for_a_long_list_leaves_no_name_behind():
+    a, b = ["z", "\x01", "b"] * 20_000, ["b", "c", "\x01"] * 20_000
+    assert len(a) > columns.ROWS_WORTH_A_KEY * columns.ROOM_FOR_MODELS
+    names, coded_a, coded_b = columns.code_models(a, b)
+    assert names == ("\x01", "b", "c", "z")
+    assert [names[code] for code in (*coded_a, *coded_b)] == a + b
+
+
 @pytest.mark.parametrize(
     ("prompt", "distinct"),
     [
