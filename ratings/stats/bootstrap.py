@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ratings.stats.arrays import Bools, Floats, Ints, blocks
+from ratings.stats.arrays import BLOCK_ROWS, Bools, Floats, Ints, blocks
 from ratings.stats.clusters import Clusters, distinct_matches, fingerprints
 from ratings.stats.design import Design, RowSums
 from ratings.stats.fitting import Fit, derivatives, solve
@@ -28,12 +28,31 @@ MAX_REFIT_CONTESTANTS = 128
 
 def draw_pools(pools: int, replicates: int, rng: np.random.Generator) -> Floats:
     """(pools, replicates) how often each pool is drawn, in `pools` draws with replacement."""
-    drawn = np.zeros((replicates, pools))
-    for batch in blocks(replicates if pools else 0, 32):
+    drawn = np.empty((replicates, pools))
+    for batch in blocks(replicates if pools else 0, 1 + BLOCK_ROWS // max(pools, 1)):
         size = batch.stop - batch.start
-        picks = rng.integers(pools, size=(size, pools)) + pools * np.arange(size)[:, None]
+        picks = integers_below(pools, size * pools, rng).reshape(size, pools)
+        picks += pools * np.arange(size)[:, None]
         drawn[batch] = np.bincount(picks.ravel(), minlength=picks.size).reshape(size, pools)
     return drawn.T
+
+
+def integers_below(bound: int, size: int, rng: np.random.Generator) -> Ints:
+    """The same as `rng.integers(bound, size=size)`, and twice as fast for a power of two.
+
+    Each is then the top bits of half a 64-bit random word, so whole words can be drawn at once.
+    """
+    if bound.bit_count() != 1 or not 1 < bound < 2**32 or size < 2:
+        return rng.integers(bound, size=size)
+    picks = np.empty(size, dtype=np.intp)
+    # Half a word may be left over from an earlier draw, and half may be left for a later one.
+    start = rng.bit_generator.state["has_uint32"]
+    stop = size - (size - start) % 2
+    picks[:start] = rng.integers(bound, size=start)
+    halves = rng.bit_generator.random_raw((stop - start) // 2).view(np.uint32)
+    picks[start:stop] = halves >> (33 - bound.bit_length())
+    picks[stop:] = rng.integers(bound, size=size - stop)
+    return picks
 
 
 def resample(fit: Fit, clusters: Clusters, drawn: Floats, rng: np.random.Generator) -> Floats:
@@ -80,15 +99,15 @@ def _split_off(design: Design, thin: Bools) -> tuple[Design, Design]:
 
 def _pool_scores(pooled: Design, fit: Fit, pools: int) -> Floats:
     """(p, pools) each pool's share of the gradient at the full fit."""
-    m = pooled.m
-    strengths, effects = np.zeros(pools * m), np.zeros((pooled.p - m, pools))
+    scores = np.zeros((pooled.p, pools))
+    cells, effects = scores.reshape(-1), scores[pooled.m :]
     for block, chance in pooled.predictions(fit.parameters):
-        surprise = block.count * (block.outcome - chance)
-        np.add.at(strengths, block.cluster * m + block.a, surprise)
-        np.add.at(strengths, block.cluster * m + block.b, -surprise)
+        surprise = block.surprise(chance)
+        np.add.at(cells, block.a * pools + block.cluster, surprise)
+        np.subtract.at(cells, block.b * pools + block.cluster, surprise)
         for by_pool, feature in zip(effects, block.features, strict=True):
             np.add.at(by_pool, block.cluster, feature * surprise)
-    return np.vstack([strengths.reshape(pools, m).T, effects])
+    return scores
 
 
 def _loose_scores(

@@ -4,6 +4,7 @@ Random numbers go to prompts and models by what their votes say, never by id, na
 the same votes get the same intervals however they are ordered, mirrored or spelled.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,10 +40,13 @@ class Clusters:
 def find_clusters(design: Design, seat: Ints, rng: np.random.Generator) -> Clusters:
     pooled, loose = _split(design)
     prompt, prompts = _renumber(pooled.cluster)
-    by_content = np.argsort(np.bincount(prompt, pooled.count * fingerprints(pooled, seat)))
+    content = np.zeros(prompts)
+    for rows, prints in _fingerprints_by_block(pooled, seat):
+        np.add.at(content, prompt[rows], pooled.count[rows] * prints)
+    by_content = np.argsort(content)
     pool = np.empty(prompts, dtype=np.intp)
     pool[by_content] = rng.permutation(prompts) % MAX_POOLS
-    pooled, pools = replace(pooled, cluster=pool[prompt]), min(prompts, MAX_POOLS)
+    pooled, pools = replace(pooled, cluster=pool.take(prompt)), min(prompts, MAX_POOLS)
     return Clusters(pooled, loose, prompts, pools, *_spread(pooled, loose, pools), seat)
 
 
@@ -53,17 +57,22 @@ def canonical_seats(strengths: Floats, votes: Ints) -> Ints:
 
 def fingerprints(design: Design, seat: Ints) -> Floats:
     """(n,) a number that is the same for rows that say the same, from either side."""
+    prints = np.empty(len(design))
+    for rows, block_prints in _fingerprints_by_block(design, seat):
+        prints[rows] = block_prints
+    return prints
+
+
+def _fingerprints_by_block(design: Design, seat: Ints) -> Iterator[tuple[slice, Floats]]:
     arbitrary = np.random.default_rng(0)
     mark = arbitrary.random(design.m)[seat]
     mix = arbitrary.random(len(design.features))
     shared, opposed = np.outer(mark, mark).ravel(), np.subtract.outer(mark, mark).ravel()
-    prints = np.empty(len(design))
     for rows in blocks(len(design)):
         block = design[rows]
         lean = block.outcome - 0.5 + mix @ block.features
         # The square keeps a win and a loss from adding up to the same as two ties.
-        prints[rows] = shared.take(block.pair) * (1 + lean**2) + opposed.take(block.pair) * lean
-    return prints
+        yield rows, shared.take(block.pair) * (1 + lean**2) + opposed.take(block.pair) * lean
 
 
 def distinct_matches(design: Design, seat: Ints) -> tuple[Design, Ints]:
@@ -86,10 +95,12 @@ def _split(design: Design) -> tuple[Design, Design]:
 
 def _renumber(ids: Ints) -> tuple[Ints, int]:
     """The ids as 0, 1, 2 and so on, and how many there are. Sorts only if they are far apart."""
-    if len(ids) and (lowest := ids.min()) + 4 * len(ids) > ids.max():
-        offset = ids - lowest
-        number = np.cumsum(np.bincount(offset) > 0) - 1
-        return number[offset], int(number[-1]) + 1
+    if len(ids) and (lowest := ids.min()) + 4 * len(ids) > (highest := ids.max()):
+        offset = ids - lowest if lowest else ids
+        is_used = np.zeros(highest - lowest + 1, dtype=np.bool_)
+        is_used[offset] = True
+        number = np.cumsum(is_used) - 1
+        return offset if is_used.all() else number.take(offset), int(number[-1]) + 1
     distinct, numbers = np.unique(ids, return_inverse=True)
     return numbers, len(distinct)
 
@@ -100,9 +111,10 @@ def _spread(pooled: Design, loose: Design, pools: int) -> tuple[Floats, Floats]:
     sizes = np.zeros(pools * m)
     for rows in blocks(len(pooled)):
         block = pooled[rows]
-        np.add.at(sizes, block.cluster * m + block.a, block.count)
-        np.add.at(sizes, block.cluster * m + block.b, block.count)
+        start = block.cluster * m
+        np.add.at(sizes, start + block.a, block.count)
+        np.add.at(sizes, start + block.b, block.count)
     table = sizes.reshape(pools, m)
     singles = np.bincount(loose.a, loose.count, m) + np.bincount(loose.b, loose.count, m)
-    effective = (table.sum(axis=0) + singles) ** 2 / ((table**2).sum(axis=0) + singles)
+    effective = (table.sum(axis=0) + singles) ** 2 / (np.einsum("pm,pm->m", table, table) + singles)
     return np.maximum((table > 0).sum(axis=0), effective), effective

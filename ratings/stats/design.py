@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ratings.stats.arrays import Bools, Floats, Ints, blocks
 from ratings.stats.columns import NO_PROMPT
 from ratings.stats.comparisons import Comparisons
+
+
+class FeatureSizes(NamedTuple):
+    """Each (k,)."""
+
+    largest: Floats  # whatever the sign
+    squares: Floats  # summed over the votes
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +49,7 @@ class Design:
             b,
             a * len(models) + b,
             comparisons.outcome[rows],
-            (np.ones(n) if count is None else count.astype(np.float64))[rows],
+            (np.broadcast_to(1.0, n) if count is None else count.astype(np.float64))[rows],
             (np.full(n, NO_PROMPT) if cluster is None else cluster)[rows],
             _features(comparisons)[:, rows],
         )
@@ -50,6 +58,11 @@ class Design:
         return len(self.a)
 
     def __getitem__(self, rows: slice | Ints | Bools) -> Self:
+        if isinstance(rows, slice):
+            features = self.features[:, rows]
+        else:  # indexing would interleave the features, and the fit reads one at a time
+            rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+            features = self.features.take(rows, axis=1)
         return type(self)(
             self.models,
             self.a[rows],
@@ -58,7 +71,7 @@ class Design:
             self.outcome[rows],
             self.count[rows],
             self.cluster[rows],
-            self.features[:, rows],
+            features,
         )
 
     def weighted(self, weight: Floats) -> Self:
@@ -108,16 +121,31 @@ class Design:
     def p(self) -> int:
         return self.m + len(self.features)
 
+    @cached_property
+    def feature_sizes(self) -> FeatureSizes:
+        largest, squares = np.zeros((2, len(self.features)))
+        for rows in blocks(len(self)):
+            squared = np.square(self.features[:, rows])
+            np.maximum(largest, squared.max(axis=1), out=largest)
+            squares += squared @ np.ascontiguousarray(self.count[rows])
+        return FeatureSizes(np.sqrt(largest), squares)
+
+    def surprise(self, chance: Floats) -> Floats:
+        """(n,) the points that side a got, beyond those it was expected to."""
+        surprise = self.outcome - chance
+        surprise *= self.count
+        return surprise
+
     def predictions(self, parameters: Floats) -> Iterator[tuple[Self, Floats]]:
         """Each block of rows, with the chance that side a wins each of them."""
-        strengths, effects = np.split(parameters, [self.m])
+        strengths, effects = np.split(-parameters, [self.m])
         gaps = np.subtract.outer(strengths, strengths).ravel()
         for rows in blocks(len(self)):
             block = self[rows]
-            log_odds = gaps.take(block.pair)
+            against = gaps.take(block.pair)
             if len(effects):
-                log_odds += effects @ block.features
-            yield block, win_chance(log_odds)
+                against += effects @ block.features
+            yield block, _chance_in_place(against)
 
 
 class RowSums:
@@ -159,17 +187,22 @@ class RowSums:
 
 def win_chance(log_odds: Floats) -> Floats:
     """The logistic function. numpy's exp is vectorised, which makes this faster than expit."""
+    return _chance_in_place(np.negative(log_odds, dtype=np.float64))
+
+
+def _chance_in_place(log_odds_against: Floats) -> Floats:
     with np.errstate(over="ignore"):  # endless odds against are a chance of 0
-        chance: Floats = np.exp(-log_odds)
+        chance: Floats = np.exp(log_odds_against, out=log_odds_against)
     chance += 1
     return np.reciprocal(chance, out=chance)
 
 
 def _drop_unseen(models: tuple[str, ...], a: Ints, b: Ints) -> tuple[tuple[str, ...], Ints, Ints]:
     seen = np.zeros(len(models), dtype=np.bool_)
-    seen[a] = seen[b] = True
-    if seen.all():
-        return models, a, b
+    for rows in blocks(len(a)):
+        seen[a[rows]] = seen[b[rows]] = True
+        if seen.all():
+            return models, a, b
     index = np.cumsum(seen) - 1
     return tuple(models[i] for i in np.flatnonzero(seen)), index[a], index[b]
 

@@ -56,7 +56,8 @@ class Gaps:
 
     def half_widths(self) -> Floats:
         """Half of each gap's 95% interval."""
-        resampled = scipy.special.stdtrit(self.freedom, 1 - ERROR_RATE / 2) * np.sqrt(
+        freedoms, which = np.unique(self.freedom, return_inverse=True)  # a quantile is slow
+        resampled = scipy.special.stdtrit(freedoms, 1 - ERROR_RATE / 2)[which] * np.sqrt(
             self.resampled
         )
         wider: Floats = np.maximum(resampled, NORMAL_QUANTILE * np.sqrt(self.floor))
@@ -136,7 +137,9 @@ def _beyond_chance_among_all_pairs(gaps: Gaps, errors: Floats, rivals: Bools) ->
     scale = rivals / np.sqrt(_variance_of_differences(errors @ errors.T / errors.shape[1]))
     largest = np.zeros(errors.shape[1])
     for row in range(1, len(errors)):
-        standardised = np.abs(errors[:row] - errors[row]) * scale[row, :row, None]
+        standardised = errors[:row] - errors[row]
+        np.abs(standardised, out=standardised)
+        standardised *= scale[row, :row, None]
         np.maximum(largest, standardised.max(axis=0), out=largest)
     normal = np.quantile(largest, 1 - ERROR_RATE)
     student = -scipy.special.stdtrit(gaps.freedom.diagonal(), scipy.special.ndtr(-normal))

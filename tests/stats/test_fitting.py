@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -72,11 +73,38 @@ def test_without_style_or_position_there_are_no_effects():
     assert (board.style, board.position) == ((), None)
 
 
-def test_a_pilot_fit_does_not_change_the_answer(monkeypatch):
-    design = Design.of(simulated(votes=40_000, verbosity=np.arange(1, 7), taste_for_length=1))
+@pytest.fixture(scope="module")
+def large_design():
+    return Design.of(simulated(votes=40_000, verbosity=np.arange(1, 7), taste_for_length=1))
+
+
+def with_a_newcomer(design):
+    is_new = np.maximum(design.a, design.b) == design.m - 1
+    return design[~is_new | (is_new.cumsum() <= 7)]
+
+
+def with_a_misleading_pilot(design):
+    """The votes that a pilot of 4,000 sees are all upsets."""
+    is_seen = np.arange(len(design)) % 10 == 0
+    return replace(design, outcome=np.where(is_seen, 1 - design.outcome, design.outcome))
+
+
+@pytest.mark.parametrize("pilot_rows", [100, 4000])
+@pytest.mark.parametrize("changed", [replace, with_a_newcomer, with_a_misleading_pilot])
+def test_a_pilot_fit_does_not_change_the_answer(monkeypatch, large_design, changed, pilot_rows):
+    design = changed(large_design)
     direct = fitting.fit_strengths(design)
-    monkeypatch.setattr(fitting, "PILOT_ROWS", 100)
-    assert fitting.fit_strengths(design).parameters == pytest.approx(direct.parameters, abs=1e-7)
+    monkeypatch.setattr(fitting, "PILOT_ROWS", pilot_rows)
+    piloted = fitting.fit_strengths(design)
+    assert piloted.parameters == pytest.approx(direct.parameters, abs=1e-7)
+    assert piloted.information.diagonal() == pytest.approx(direct.information.diagonal(), rel=1e-3)
+
+
+def test_after_a_pilot_the_curvature_of_all_votes_is_summed_once(monkeypatch, large_design):
+    monkeypatch.setattr(fitting, "PILOT_ROWS", 4000)
+    monkeypatch.setattr(fitting, "derivatives", spy := Mock(wraps=fitting.derivatives))
+    fitting.fit_strengths(large_design)
+    assert [len(call.args[0]) for call in spy.call_args_list].count(len(large_design)) == 1
 
 
 def test_a_long_chain_of_routs_converges():

@@ -139,3 +139,14 @@ def test_shortcuts_that_draw_their_own_resamples_agree_with_a_plain_bootstrap(
     if prompts:
         draws.append(clusters.MAX_POOLS)
     assert plain_bootstrap_error(arena, replicates=trials) < spread_noise(*draws, figures=5)
+
+
+@pytest.mark.parametrize("bound", [1, 2, 30, 4096])
+@pytest.mark.parametrize("size", [0, 1, 2, 3, 1000, 1001])
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_the_quick_draw_gives_numpys_numbers_and_leaves_the_same_ones(bound, size, earlier):
+    quick, plain = np.random.default_rng(0), np.random.default_rng(0)
+    for rng in (quick, plain):
+        rng.integers(10, size=earlier)
+    assert (bootstrap.integers_below(bound, size, quick) == plain.integers(bound, size=size)).all()
+    assert (quick.integers(1000, size=5) == plain.integers(1000, size=5)).all()
