@@ -1,4 +1,4 @@
-"""How long `rate` takes, beside arena-rank and evalica."""
+"""How long `rate` takes, with its intervals and its choice, beside arena-rank and evalica."""
 
 import multiprocessing
 import resource
@@ -16,12 +16,14 @@ from ratings.stats import rate
 from ratings.stats.arrays import blocks
 from ratings.stats.comparisons import Comparisons, style_contrast
 from ratings.stats.design import win_chance
+from ratings.stats.results import Choice
 from ratings.stats.simulation import PROMPT_NOISE, random_strengths
 
 MODELS, PROMPTS, REPLICATES = 100, 5000, 1000
 TYPICAL_COUNTS = [300, 1, 4, 2]  # words, headings, list items, bold
 TASTES = [1.0, 0.2, 0.3, 0.1]
 RUNS = 7
+TIMES_ARENA_RANK = 12
 
 
 def large_arena(votes: int, *, style: bool = True) -> dict[str, Any]:
@@ -59,7 +61,7 @@ def warm_seconds(*calls: Callable[[], object]) -> list[float]:
 
 def peak_gigabytes() -> float:
     """The peak of this whole process, input included, after rating a million votes."""
-    rate(**large_arena(1_000_000), replicates=REPLICATES)
+    _choice(large_arena(1_000_000))
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
 
@@ -92,7 +94,8 @@ def against_arena_rank(table: Table) -> None:
     for kind, ours in zip(columns, times, strict=True):
         what = f"1,000,000 votes, names in {kind}"
         against = f"arena-rank {theirs:.2f} s: {theirs / ours:.1f} times as fast"
-        table.row(what, f"{ours:.2f} s", against, "5 times", met=theirs >= 5 * ours)
+        met = theirs >= TIMES_ARENA_RANK * ours
+        table.row(what, f"{ours:.2f} s", against, f"{TIMES_ARENA_RANK} times", met=met)
 
 
 def against_evalica(table: Table) -> None:
@@ -108,7 +111,14 @@ def against_evalica(table: Table) -> None:
 
 
 def _ours(votes: dict[str, Any]) -> Callable[[], object]:
-    return partial(rate, **votes, replicates=REPLICATES)
+    return partial(_choice, votes)
+
+
+def _choice(votes: dict[str, Any]) -> Choice:
+    choice = rate(**votes, replicates=REPLICATES).choice
+    if choice is None:
+        raise ValueError("These votes give no choice, so its cost would go unmeasured.")
+    return choice
 
 
 def _labels(kind: str, count: int) -> np.ndarray:
