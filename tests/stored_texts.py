@@ -44,6 +44,7 @@ ERASED_WITHOUT_A_MARKER = _columns(
     jobs_job="stage",
     ratings_finding="key",
     votes_liveturn="growing",
+    votes_preparedanswer="code names task text html",
     votes_upload="mapping encoding winners",
 )
 """They are erased too, but hold a hash, a file's headings, or text only while a job runs."""

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, cast
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from arena import sql
 from arena.contests.models import Arena
-from arena.prepared import prepared
 from arena.web import LongTextField
 from votes.ballots import Ballot
 from votes.casting import MAX_COMMENT_CHARS
@@ -18,13 +18,22 @@ NOT_MY_FIELD = "not_my_field"
 REPORTS = {"report_a": "a", "report_b": "b", "report_both": "ab"}
 
 
+_SCORE = "score_"
+_ASKED_CRITERIA = """
+    SELECT id, name, scale, less_is_better FROM votes_criterion
+    WHERE arena_id = %(arena)s AND is_asked AND is_for_live = %(live)s ORDER BY id
+"""
+
+
 def _score_field(criterion_id: int, side: str) -> str:
-    return f"score_{criterion_id}_{side}"
+    return f"{_SCORE}{criterion_id}_{side}"
 
 
-@prepared
-def _asked_criteria(arena_id: int) -> QuerySet[Criterion, Any]:
-    return Criterion.objects.filter(arena=arena_id, is_asked=True).values_list("pk", "is_for_live")
+def _asked_criteria(arena_id: int, live: bool) -> list[Criterion]:
+    return [
+        Criterion(id=pk, arena_id=arena_id, name=name, scale=scale, less_is_better=bool(less))
+        for pk, name, scale, less in sql.rows(_ASKED_CRITERIA, arena=arena_id, live=live)
+    ]
 
 
 class VoteForm(forms.Form):
@@ -39,16 +48,36 @@ class VoteForm(forms.Form):
     turns = forms.IntegerField(required=False)
 
     def __init__(
-        self, arena: Arena, data: Any = None, *, live: bool = False, draft: Ballot | None = None
+        self,
+        arena: Arena,
+        data: Any = None,
+        *,
+        live: bool = False,
+        draft: Ballot | None = None,
+        has_rubric: bool = True,
     ) -> None:
-        """`draft` fills in what an undone vote had."""
+        """`draft` fills in what an undone vote had. Whoever knows of no rubric saves a query."""
         super().__init__(data)
+        self._arena_id, self._live = arena.pk, live
         self._reasons: list[str] = arena.reasons
         reasons = cast(forms.MultipleChoiceField, self.fields["reasons"])
         reasons.choices = [(each, each) for each in self._reasons]
-        asked = [pk for pk, is_for_live in _asked_criteria(arena.pk) if is_for_live == live]
-        self.criteria = list(Criterion.objects.filter(pk__in=asked)) if asked else []
-        for criterion in self.criteria:
+        if not has_rubric:
+            self.criteria = []
+        # Most votes have no score, and so need no rubric unless the form is shown again.
+        has_scores = any(name.startswith(_SCORE) for name in self.data)
+        self._scored = self.criteria if has_scores else []
+        self._add_score_fields(self._scored)
+        if draft:
+            scores = {_score_field(*key): value for key, value in draft.scores.items()}
+            self.initial = {"comment": draft.comment, "reasons": draft.reasons, **scores}
+
+    @cached_property
+    def criteria(self) -> list[Criterion]:
+        return _asked_criteria(self._arena_id, self._live)
+
+    def _add_score_fields(self, criteria: list[Criterion]) -> None:
+        for criterion in criteria:
             for side in "ab":
                 self.fields[_score_field(criterion.pk, side)] = forms.TypedChoiceField(
                     label=_("Answer %(side)s") % {"side": side.upper()},
@@ -58,9 +87,10 @@ class VoteForm(forms.Form):
                     required=False,
                     widget=forms.RadioSelect,
                 )
-        if draft:
-            scores = {_score_field(*key): value for key, value in draft.scores.items()}
-            self.initial = {"comment": draft.comment, "reasons": draft.reasons, **scores}
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.is_bound or self.initial)
 
     def offered_reasons(self) -> list[tuple[str, bool]]:
         """Each one, and whether it is ticked."""
@@ -68,6 +98,7 @@ class VoteForm(forms.Form):
         return [(each, each in ticked) for each in self._reasons]
 
     def rubric(self) -> Iterator[tuple[Criterion, list[forms.BoundField]]]:
+        self._add_score_fields(self.criteria)
         for criterion in self.criteria:
             yield criterion, [self[_score_field(criterion.pk, side)] for side in "ab"]
 
@@ -85,7 +116,7 @@ class VoteForm(forms.Form):
 
     def ballot(self) -> Ballot:
         data = self.cleaned_data
-        keys = [(criterion.pk, side) for criterion in self.criteria for side in "ab"]
+        keys = [(criterion.pk, side) for criterion in self._scored for side in "ab"]
         scores = {key: value for key in keys if (value := data[_score_field(*key)]) is not None}
         return Ballot(Vote.Outcome(data["choice"]), data["comment"], scores, tuple(data["reasons"]))
 

@@ -12,6 +12,7 @@ from arena.jobs.models import Job
 from votes.giveaways.models import GiveawayReport
 from votes.live.models import LiveBattle, LiveTurn
 from votes.rubric.models import Criterion, RubricScore
+from votes.shown.models import PreparedAnswer
 from votes.suggestions.models import Suggestion
 
 # Django finds an app's models here.
@@ -24,6 +25,7 @@ __all__ = [
     "GiveawayReport",
     "LiveBattle",
     "LiveTurn",
+    "PreparedAnswer",
     "RubricScore",
     "Schedule",
     "Suggestion",

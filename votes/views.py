@@ -66,7 +66,8 @@ def _booth(
         if battle:
             was_dealt_before = battle.dealt_at < started
             draft = casting.undone_ballot(battle) if was_dealt_before else None
-            context |= {"battle": blind(battle), "ballot": form or VoteForm(arena, draft=draft)}
+            context["battle"] = shown = blind(battle)
+            context["ballot"] = form or VoteForm(arena, draft=draft, has_rubric=shown.has_rubric)
         else:
             context["some_are_limited"] = not_dealt_to(request.user, arena).count_in_use() > 0
         context["declined"] = declined_by(request.user, arena)

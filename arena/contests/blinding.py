@@ -1,13 +1,14 @@
 """Which names are masked in an arena's answers."""
 
-from typing import Any, NamedTuple
+import hashlib
+import json
+from typing import NamedTuple
 
-from django.db.models import QuerySet
-
+from arena import sql
 from arena.contests.attachments.storing import document_texts
-from arena.contests.models import Answer, Arena, Contestant, Prompt
+from arena.contests.models import Answer, Arena, Prompt
+from arena.contests.models.importable import UNFINISHED_IMPORTS_SQL
 from arena.errors import UserError
-from arena.prepared import prepared
 from arena.text.caching import brief_cache
 from arena.text.masking import Masker
 from arena.text.names import key_of
@@ -25,27 +26,55 @@ class Excerpt(NamedTuple):
     after: str
 
 
-@prepared
-def _names(arena_id: int) -> QuerySet[Contestant, Any]:
-    models = Contestant.objects.filter(arena=arena_id, is_staff=False)
-    return models.values_list("name", "model_id", "former_names")
+_ARRAY = "CAST(json_agg({}) AS text)" if sql.IS_POSTGRESQL else "json_group_array({})"
+# The names of an arena's models, as lists in one JSON text. Python reads it only when it is new.
+NAMES = f"""
+    SELECT '[' || {_ARRAY.format("name")} || ',' || {_ARRAY.format("model_id")}
+        || ',' || {sql.joined("former_names")} || ']'
+    FROM contests_contestant
+    WHERE arena_id = %(arena)s AND NOT is_staff AND merged_into_id IS NULL
+        AND (added_by_id IS NULL OR added_by_id NOT IN ({UNFINISHED_IMPORTS_SQL}))
+"""
+
+
+class Blinding(NamedTuple):
+    """All that an arena's masker is made from."""
+
+    names: tuple[str, ...]
+    aliases: tuple[str, ...]
+    stamp: str
+    """Equal only for equal names and aliases."""
+
+    @property
+    def masker(self) -> Masker:
+        return _masker(self.names, self.aliases)
+
+
+def blinding_of(arena: Arena) -> Blinding:
+    [(found,)] = sql.rows(NAMES, arena=arena.pk)
+    return read_blinding(found, arena.aliases)
+
+
+@brief_cache(megabytes=4)
+def read_blinding(found: str | None, typed_aliases: str) -> Blinding:
+    """From what the query `NAMES` found, and the arena's own field."""
+    names = sorted({name for some in json.loads(found or "[]") for name in some} - {""})
+    aliases = sorted({line.strip() for line in typed_aliases.splitlines()} - {""})
+    stamp = hashlib.blake2b(json.dumps([names, aliases]).encode(), digest_size=16)
+    return Blinding(tuple(names), tuple(aliases), stamp.hexdigest())
 
 
 def masker_for(arena: Arena, context: Context = NO_CONTEXT) -> Masker:
-    rows = _names(arena.pk)
-    names = {name for current, model_id, former in rows for name in (current, model_id, *former)}
-    aliases = {line.strip() for line in arena.aliases.splitlines()}
-    masker = _masker(tuple(sorted(names - {""})), tuple(sorted(aliases - {""})))
-    return _given(masker, arena.pk, context)
+    return given(blinding_of(arena).masker, arena.pk, context)
 
 
 def for_prompt(masker: Masker, prompt: Prompt) -> Masker:
     """The arena's masker, told what came with this prompt."""
-    return _given(masker, prompt.arena_id, prompt.context)
+    return given(masker, prompt.arena_id, prompt.context)
 
 
 @brief_cache(megabytes=8, unseen_bytes=2000)  # so that a long document is searched for names once
-def _given(masker: Masker, arena_id: int, context: Context) -> Masker:
+def given(masker: Masker, arena_id: int, context: Context) -> Masker:
     if not context:
         return masker
     return masker.given(context, lambda: document_texts(arena_id, context.attachments).values())

@@ -23,6 +23,7 @@ def largest_tables(arena: Arena) -> list[QuerySet[Any]]:
         arena.battles.all(),
         Tally.objects.filter(prompt__arena=arena),
         GivenLabel.objects.filter(prompt__arena=arena),
+        arena.prepared_answers.all(),
         Answer.everything.filter(contestant__arena=arena),
         Prompt.everything.filter(arena=arena),
         arena.benchmark_scores.all(),

@@ -12,7 +12,15 @@ from arena.jobs.models import Job
 from arena.text.prompt_context import Context
 from votes.identical.texts import as_seen
 from votes.judges.models import JudgeVerdict
-from votes.models import Batch, GiveawayReport, LiveBattle, LiveTurn, Suggestion, Vote
+from votes.models import (
+    Batch,
+    GiveawayReport,
+    LiveBattle,
+    LiveTurn,
+    PreparedAnswer,
+    Suggestion,
+    Vote,
+)
 
 ERASED = "Erased."
 # Weights and limits go by these, and many prompts share each.
@@ -34,6 +42,7 @@ def erase_answers(ids: Sequence[int], salt: str) -> None:
         for pk, prompt, turns in answers.values_list("pk", "prompt", "turns")
     ]
     Answer.everything.bulk_update(emptied, ["turns", "fingerprint"])
+    PreparedAnswer.objects.filter(answer__in=ids).delete()
     verdicts = JudgeVerdict.objects.filter(first__in=ids)
     verdicts.update(reasons="")
     verdicts.exclude(error="").update(error=ERASED)

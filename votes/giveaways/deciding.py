@@ -37,6 +37,7 @@ def hide_name(arena: Arena, answer: Answer, name: str) -> None:
     if after.turns == before.turns:
         raise UserError(f"Voters do not see “{name}” in that answer, so nothing was changed.")
     arena.save(update_fields=["aliases"])
+    arena.revise()  # so that its answers are prepared again
     if not after.names and answer.reports.exists():
         AnswerReview.objects.update_or_create(
             answer=answer,

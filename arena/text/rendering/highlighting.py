@@ -23,6 +23,8 @@ _MAX_LENGTH = 30_000
 _AWKWARD = re.compile(r"^.{400}|\s{120}", re.M)
 _SECONDS_PER_CHARACTER = 30e-6  # About ten times what real code takes.
 _SECONDS_OF_GRACE = 0.05
+# A lexer compiles those of the languages inside its own only when it first meets them.
+_WITH_OTHER_LANGUAGES = "$ a\n>>> a\n<style>a {}</style><script>a</script>\n"
 
 
 def highlight(code: str, language: str) -> str:
@@ -30,7 +32,8 @@ def highlight(code: str, language: str) -> str:
     language = language.lower()
     if language not in _aliases() or len(code) > _MAX_LENGTH or _AWKWARD.search(code):
         return escape(code)
-    pieces = _classify(code, _lexer(language))
+    # Twice, since collecting garbage can use up the time, and the result may be stored.
+    pieces = _classify(code, _lexer(language)) or _classify(code, _lexer(language))
     if pieces is None:
         return escape(code)
     return "".join(
@@ -49,7 +52,9 @@ def _aliases() -> frozenset[str]:
 @cache
 def _lexer(language: str) -> Lexer:
     # Snippets of PHP usually lack the opening "<?php".
-    return get_lexer_by_name(language, stripnl=False, ensurenl=False, startinline=True)
+    lexer = get_lexer_by_name(language, stripnl=False, ensurenl=False, startinline=True)
+    list(lexer.get_tokens(_WITH_OTHER_LANGUAGES))
+    return lexer
 
 
 def _classify(code: str, lexer: Lexer) -> list[tuple[str, str]] | None:
