@@ -64,7 +64,7 @@ class Visitor:
         self.port, self.home = port, f"/arenas/{slug}/"
         self.seconds, self.errors = [], 0
         self._kept_link = self._new_link() if keeps_alive else None
-        self._headers = {
+        self.headers = {
             "Cookie": f"arena_session={session}; csrftoken={CSRF}",
             "X-CSRFToken": CSRF,
             "Content-Type": "application/x-www-form-urlencoded",
@@ -73,7 +73,7 @@ class Visitor:
     def ask(self, path, whole_page=False, **form):
         """The reply's text, or None after counting an error."""
         link = self._kept_link or self._new_link()
-        headers = self._headers if whole_page else self._headers | {"HX-Request": "true"}
+        headers = self.headers if whole_page else self.headers | {"HX-Request": "true"}
         started = time.perf_counter()
         try:
             link.request("POST" if form else "GET", self.home + path, urlencode(form), headers)
@@ -98,7 +98,14 @@ class Voter(Visitor):
 
     def act(self):
         """Vote. After an error the battle stays on the page, so the same vote is sent again."""
-        page = self.send() if self.battle else self.ask("vote/")
+        self.read(self.send())
+
+    def next_request(self):
+        if not self.battle:
+            return "vote/", {}
+        return f"battles/{self.battle}/vote/", {"choice": random.Random(self.battle).choice("ab")}
+
+    def read(self, page):
         if page is not None:
             if self.battle and "notice error" not in page:
                 self.acknowledged[self.battle] = time.monotonic()
@@ -106,9 +113,8 @@ class Voter(Visitor):
             self.battle = found and found[1]
 
     def send(self):
-        return self.ask(
-            f"battles/{self.battle}/vote/", choice=random.Random(self.battle).choice("ab")
-        )
+        path, form = self.next_request()
+        return self.ask(path, **form)
 
 
 class Watcher(Visitor):
@@ -118,7 +124,14 @@ class Watcher(Visitor):
         self.pace = 0
 
     def act(self):
-        if page := self.ask(f"leaderboard/?seen={self.stamp}"):
+        path, _ = self.next_request()
+        self.read(self.ask(path))
+
+    def next_request(self):
+        return f"leaderboard/?seen={self.stamp}", {}
+
+    def read(self, page):
+        if page:
             self.pace = int(re.search(r"every (\d+)ms", page)[1]) / 1000
             self.stamp = re.search(r"seen=(\w+)", page)[1]
             if found := re.search(r"<span>([\d,]+) votes? on", page):

@@ -9,6 +9,7 @@ BENCHMARKS = [
     "generation",
     "importing",
     "vote_cost",
+    "sizes",
     "growth",
     "documents",
     "prompt_list",

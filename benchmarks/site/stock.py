@@ -108,6 +108,13 @@ def open_for_voting(size: dict[str, Any], voters: int, viewers: int = 0) -> list
     return sessions
 
 
+def open_all(sizes: list[dict[str, Any]]) -> list[list[str]]:
+    """Arenas whose answers are prepared. Returns the sessions of all the voters in each."""
+    sessions = [open_for_voting(size, size["voter_count"]) for size in sizes]
+    prepare_every_answer()
+    return sessions
+
+
 def prepare_every_answer() -> None:
     """As the worker would have done, soon after the answers came."""
     with suppress(ImportError):
