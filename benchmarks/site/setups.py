@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.site.empty_database import create_tables
 from testbed.crowd import Voter, Watcher, acknowledged
 from testbed.installation import Installation
 from testbed.servers import Postgres, Redis, eventually
@@ -24,7 +25,9 @@ def new_site(setup: str = EMBEDDED, workers: int = 1) -> Iterator[Site]:
         servers = None
         if setup == SCALED_OUT:
             servers = stack.enter_context(Postgres()), stack.enter_context(Redis())
-        yield Site(folder, servers, workers)
+        site = Site(folder, servers, workers)
+        create_tables(site)
+        yield site
 
 
 def inside(site: Site, function: str, *arguments: object) -> object:
