@@ -1,6 +1,7 @@
 """The processes that `arena serve` starts: `python -m arena.runtime.parts PART [ARGUMENT...]`."""
 
 import os
+import resource
 import signal
 import sys
 import threading
@@ -8,6 +9,9 @@ import time
 import warnings
 
 GRACE_SECONDS = 4
+# For each web process. macOS allows no more.
+MOST_OPEN_FILES = 10_240
+FILES_BESIDE_CONNECTIONS = 128
 
 
 def web(host: str, port: str, processes: str) -> None:
@@ -23,9 +27,19 @@ def web(host: str, port: str, processes: str) -> None:
         workers=int(processes),
         respawn_failed_workers=True,
         blocking_threads=8,
+        # It counts idle connections too, and every open page keeps one alive.
+        backpressure=_allow_many_open_files() - FILES_BESIDE_CONNECTIONS,
         log_level=LogLevels.error,
         workers_kill_timeout=GRACE_SECONDS - 2,
     ).serve()
+
+
+def _allow_many_open_files() -> int:
+    """Returns how many. A process often starts with a limit of 1,024, which it may raise."""
+    _, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = MOST_OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(ceiling, MOST_OPEN_FILES)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, ceiling))
+    return most
 
 
 def celery(*arguments: str) -> None:
