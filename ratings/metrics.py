@@ -16,6 +16,7 @@ from arena.generation.models import CallRecord, Failure
 from arena.jobs.models import Job
 from arena.operations.heartbeats import silences
 from ratings.models import Snapshot
+from votes.arrivals import waiting_since
 from votes.models import Vote
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
@@ -32,6 +33,13 @@ def _gauge(
 def _ages(rows: Iterable[tuple[str, datetime | None]]) -> Iterator[tuple[str, float]]:
     for key, when in rows:
         yield key, round((timezone.now() - when).total_seconds(), 1) if when else 0
+
+
+def _oldest_changes() -> Iterator[tuple[str, datetime | None]]:
+    """By slug, of those that no snapshot holds, whether or not a worker has taken them in."""
+    arrived = waiting_since()
+    for pk, slug, stale_since in Arena.objects.values_list("pk", "slug", "stale_since"):
+        yield slug, min(filter(None, [stale_since, arrived.get(pk)]), default=None)
 
 
 def _lines() -> Iterator[str]:
@@ -60,7 +68,7 @@ def _lines() -> Iterator[str]:
     snapshots = Snapshot.objects.filter(arena__in=named)
     newest = snapshots.values_list("arena__slug").annotate(at=Max("created_at"))
     yield from _gauge("snapshot_age_seconds", "Since the last refit.", "arena", _ages(newest))
-    stale = Arena.objects.values_list("slug", "stale_since")
+    stale = _oldest_changes()
     yield from _gauge(
         "board_delay_seconds", "How long a change has waited for a refit.", "arena", _ages(stale)
     )

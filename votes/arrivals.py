@@ -18,17 +18,21 @@ from votes.models import Vote, VoteQuerySet
 # SQLite's voters wait while these are taken in.
 VOTES_AT_ONCE = 100
 
+# An undone vote keeps the time of its casting, so undoing notes its own in `Arena.stale_since`.
+NEWLY_CAST_SQL = f"""
+    SELECT 1 FROM votes_vote
+    WHERE revision = {Vote.JUST_ARRIVED} AND status <> '{Vote.Status.RETRACTED}'
+"""
+
 
 def just_arrived() -> VoteQuerySet:
     return Vote.objects.filter(revision=Vote.JUST_ARRIVED)
 
 
-def waiting_since(arena: Arena) -> datetime | None:
-    """When the oldest of its arrivals was cast or undone, if it has any."""
-    since: datetime | None = (
-        just_arrived().filter(arena=arena).aggregate(since=Min("cast_at"))["since"]
-    )
-    return since
+def waiting_since() -> dict[int, datetime]:
+    """By arena id: when the oldest vote was cast that has been neither taken in nor undone."""
+    newly_cast = just_arrived().exclude(status=Vote.Status.RETRACTED)
+    return dict(newly_cast.values_list("arena").annotate(since=Min("cast_at")))
 
 
 def is_up_to_date(arena: Arena, revision: int) -> bool:

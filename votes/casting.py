@@ -127,6 +127,8 @@ def undo(battle: Battle) -> None:
         battle.votes.filter(pk=vote.pk).update(
             status=Vote.Status.RETRACTED, revision=Vote.JUST_ARRIVED
         )
+        still_current = Arena.objects.filter(pk=battle.arena_id, stale_since=None)
+        still_current.update(stale_since=timezone.now())
         if vote.status == Vote.Status.COUNTED:
             _tally(vote, -1)
         take_back_ties(vote)

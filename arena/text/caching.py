@@ -72,24 +72,33 @@ class SizedCache(Generic[_T]):
             self._used = 0
 
 
+class BriefCache(SizedCache[_T]):
+    """Keeps nothing for longer than `MINUTES_KEPT`."""
+
+    def __init__(self, megabytes: float, unseen_bytes: int = 0) -> None:
+        super().__init__(megabytes, unseen_bytes)
+        _emptiers.append(self.clear)
+
+    def get_or_make(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        try:
+            return self[key]
+        except KeyError:
+            _start_emptying(os.getpid())
+        self[key] = value = make()
+        return value
+
+
 def brief_cache(
     *, megabytes: float, unseen_bytes: int = 0
 ) -> Callable[[Callable[_P, _T]], Callable[_P, _T]]:
-    """Remembers a function's results in a `SizedCache`, none for longer than `MINUTES_KEPT`."""
+    """Remembers a function's results in a `BriefCache`."""
 
     def decorate(function: Callable[_P, _T]) -> Callable[_P, _T]:
-        kept: SizedCache[_T] = SizedCache(megabytes, unseen_bytes)
-        _emptiers.append(kept.clear)
+        kept: BriefCache[_T] = BriefCache(megabytes, unseen_bytes)
 
         @wraps(function, updated=())
         def cached(*args: _P.args, **kwargs: _P.kwargs) -> _T:
-            key = (args, *kwargs.items())
-            try:
-                return kept[key]
-            except KeyError:
-                _start_emptying(os.getpid())
-            kept[key] = result = function(*args, **kwargs)
-            return result
+            return kept.get_or_make((args, *kwargs.items()), lambda: function(*args, **kwargs))
 
         return cached
 

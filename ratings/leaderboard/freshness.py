@@ -2,23 +2,31 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
+from arena import sql
 from arena.contests.models import Arena
-from arena.prepared import prepared
-from ratings.models import Refresh, Snapshot
+from ratings.models import Refresh
+from votes.arrivals import NEWLY_CAST_SQL
 
 BEHIND_AFTER = timedelta(seconds=15)
+
+_REFRESH = "FROM ratings_refresh WHERE arena_id = %(arena)s AND kind"
+_FRESHNESS = f"""
+    SELECT
+        (SELECT max(id) FROM ratings_snapshot WHERE arena_id = %(arena)s),
+        (SELECT rests_until {_REFRESH} = '{Refresh.Kind.ANALYSES}'),
+        (SELECT error {_REFRESH} = '{Refresh.Kind.REFIT}'),
+        EXISTS ({NEWLY_CAST_SQL} AND arena_id = %(arena)s AND cast_at < %(overdue)s)
+"""
 
 
 @dataclass(frozen=True)
 class Freshness:
     snapshot_id: int | None
-    analyses_rest_until: datetime | None
+    analyses_rest_until: str
     """It moves with each of their runs, even one at the same revision."""
     arena_state: str
     is_behind: bool
@@ -30,25 +38,14 @@ class Freshness:
 
 
 def freshness(arena: Arena) -> Freshness:
-    waited = timezone.now() - arena.stale_since if arena.stale_since else timedelta()
-    rests, errors = {}, {}
-    for kind, rests_until, error in _refreshes(arena.pk):
-        rests[kind], errors[kind] = rests_until, error
-    error = errors.get(Refresh.Kind.REFIT, "")
+    overdue = timezone.now() - BEHIND_AFTER
+    [row] = sql.rows(_FRESHNESS, arena=arena.pk, overdue=overdue)
+    snapshot_id, analyses_rest_until, error, has_overdue_arrivals = row
+    is_overdue = has_overdue_arrivals or (arena.stale_since and arena.stale_since < overdue)
     return Freshness(
-        snapshot_id=next((pk for (pk,) in _last_snapshot(arena.pk)), None),
-        analyses_rest_until=rests.get(Refresh.Kind.ANALYSES),
+        snapshot_id=snapshot_id,
+        analyses_rest_until=str(analyses_rest_until),
         arena_state=arena.state,
-        is_behind=waited > BEHIND_AFTER and not error,  # a failed fit is not the worker's delay
-        error=error,
+        is_behind=bool(is_overdue) and not error,  # a failed fit is not the worker's delay
+        error=error or "",
     )
-
-
-@prepared
-def _refreshes(arena_id: int) -> QuerySet[Refresh, Any]:
-    return Refresh.objects.filter(arena=arena_id).values_list("kind", "rests_until", "error")
-
-
-@prepared
-def _last_snapshot(arena_id: int) -> QuerySet[Snapshot, Any]:
-    return Snapshot.objects.filter(arena=arena_id).order_by("-pk").values_list("pk")[:1]

@@ -50,7 +50,7 @@ def about_arena(arena: Arena) -> Iterator[str]:
             "Categories whose choice is in doubt are dealt more often, and so count for more here "
             "than their share of the prompts."
         )
-    if are_all_votes_on(arena, arena.weight_by, zero_weighted(arena)):
+    if (unwanted := zero_weighted(arena)) and are_all_votes_on(arena, arena.weight_by, unwanted):
         yield _("The weights are not used for now, because every vote is on prompts weighted 0.")
     withheld = AnswerReview.objects.filter(answer__contestant__arena=arena, is_withheld=True)
     if number := withheld.count():

@@ -1,11 +1,8 @@
-import hashlib
 from typing import Any
 
-from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from arena.contests.access import board_arena, detail_arena
@@ -14,6 +11,7 @@ from arena.languages.choosing import translated
 from arena.web import Request
 from ratings.findings.reading import Findings
 from ratings.leaderboard import caveats, sentences
+from ratings.leaderboard.fragments import shared_fragment
 from ratings.leaderboard.freshness import Freshness, freshness
 from ratings.leaderboard.groups import GROUP_NOTES, how_groups_count
 from ratings.leaderboard.headline import headline, if_switched
@@ -28,9 +26,6 @@ PAGE = "leaderboard/leaderboard.html"
 # When votes pour in, nobody waits for one of them, and a table that never rests is hard to read.
 POLL_MS, BUSY_POLL_MS, BUSY_VOTES_A_REFIT = 700, 2000, 10
 
-# After each refit, every open leaderboard asks for the same fragment within a second.
-_fragments = LocMemCache("boards", {"TIMEOUT": 5})
-
 
 @translated
 @require_safe
@@ -42,16 +37,11 @@ def leaderboard(request: Request, slug: str) -> HttpResponse:
         return render(request, PAGE, _context(request, arena, part, state))
     if request.GET.get("seen") == state.stamp:
         return HttpResponse(status=204)
-    options = [each for each in request.GET.lists() if each[0] != "seen"]
-    shown = repr((arena.slug, arena.created_at, arena.my_role, get_language(), state, options))
-    return HttpResponse(
-        _fragments.get_or_set(
-            hashlib.sha256(shown.encode()).hexdigest(),
-            lambda: render_to_string(
-                f"{PAGE}#board", _context(request, arena, part, state), request
-            ),
-        )
-    )
+
+    def render_board() -> str:
+        return render_to_string(f"{PAGE}#board", _context(request, arena, part, state), request)
+
+    return HttpResponse(shared_fragment(request, arena, state, render_board))
 
 
 def _context(
