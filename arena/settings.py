@@ -246,7 +246,11 @@ CELERY_IMPORTS = [
 ]
 # Refits have a queue and a worker of their own, so that slow jobs cannot starve them.
 CELERY_TASK_DEFAULT_QUEUE = "jobs"
-CELERY_TASK_ROUTES = {"ratings.tasks.refit_stale": {"queue": "ratings"}}
+CELERY_TASK_ROUTES = {
+    "ratings.tasks.refit_stale": {"queue": "ratings"},
+    "votes.importing.tasks.empty_log": {"queue": "ratings"},  # not worth starting the job worker
+}
+# Seconds between the scheduler's looks for work: see `arena.jobs.scheduler`.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 10}}
     for task, seconds in [
@@ -260,6 +264,7 @@ CELERY_BEAT_SCHEDULE = {
         ("votes.reminders.tasks.send_mail", 5),
         ("arena.accounts.tasks.clear_expired_sessions", 60),
         ("votes.importing.tasks.erase_abandoned_uploads", 300),
+        ("votes.importing.tasks.empty_log", 300),
         ("votes.erasure.tasks.resume_erasures", 300),
         ("arena.operations.tasks.scrub_if_owed", 180),
         ("votes.retention.tasks.erase_due_texts", 60),

@@ -59,6 +59,16 @@ class Refresh(Leased):
         return f"{self.kind} of {self.arena}"
 
 
+class Spending(models.Model):
+    """How much of one allowance of processor time the workers have used. See `refit.budget`."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    earned_back_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class ShareLink(models.Model):
     """Lets anyone who has its token read the arena's report. Deleting the row revokes it."""
 

@@ -35,6 +35,12 @@ def _forget_failed_sign_ins():
     cache.clear()
 
 
+@pytest.fixture(autouse=True)
+def _figuring_is_free(monkeypatch):
+    """Or whether a worker's task does its work would depend on the speed of the machine."""
+    monkeypatch.setattr("ratings.refit.budget.thread_time", lambda: 0)
+
+
 @pytest.fixture
 def arena(db):
     return make_arena()

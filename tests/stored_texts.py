@@ -90,6 +90,7 @@ OF_NO_ARENA = _columns(
     accounts_user="email password language",
     generation_endpoint="name service url encrypted_key encrypted_headers encrypted_aws",
     operations_heartbeat="name",
+    ratings_spending="name",
     operations_keyprint="name digest",
 )
 """They hold no task, answer or comment."""

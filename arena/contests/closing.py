@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.accounts import audit
@@ -30,6 +31,10 @@ def close_if_due(arena: Arena) -> None:
     arena.refresh_from_db(fields=["state", "closed_at", "closes_at", "revision", "stale_since"])
 
 
+def due_to_close() -> QuerySet[Arena]:
+    return Arena.objects.filter(state=Arena.State.OPEN, closes_at__lte=timezone.now())
+
+
 def close_due_arenas() -> None:
-    for arena in Arena.objects.filter(state=Arena.State.OPEN, closes_at__lte=timezone.now()):
+    for arena in due_to_close():
         close_if_due(arena)

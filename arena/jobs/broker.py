@@ -6,6 +6,7 @@ read it empty and lose it. Here a message appears by rename, whole, and is claim
 
 import contextlib
 import logging
+import os
 import time
 import uuid
 from pathlib import Path
@@ -21,14 +22,20 @@ logger = logging.getLogger(__name__)
 class Channel(virtual.Channel):
     def _folder(self, queue: str) -> Path:
         client: Any = self.connection.client
-        folder = Path(client.transport_options["folder"], queue)
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
+        return Path(client.transport_options["folder"], queue)
 
     def _waiting(self, queue: str) -> list[Path]:
-        return sorted(self._folder(queue).glob("*.message"))
+        folder = self._folder(queue)
+        try:  # Ten times a second, at which rate `glob` would be much of an idle site's work.
+            with os.scandir(folder) as files:
+                return sorted(
+                    folder / each.name for each in files if each.name.endswith(".message")
+                )
+        except FileNotFoundError:
+            return []
 
     def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+        self._folder(queue).mkdir(parents=True, exist_ok=True)
         draft = self._folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
         draft.write_text(json.dumps(message))
         draft.rename(draft.with_suffix(".message"))
@@ -62,7 +69,7 @@ class Channel(virtual.Channel):
 class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "folder"
-    polling_interval = 0.05
+    polling_interval = 0.1
     global_state = virtual.BrokerState()
     default_connection_params = {}  # or kombu warns that a folder has no host name
 

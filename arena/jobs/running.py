@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -128,9 +128,13 @@ def _run_handler(run: Run) -> None:
         run.finish(Job.State.FAILED, f"Something went wrong. {where_to_look}")
 
 
+def abandoned() -> QuerySet[Job]:
+    """The jobs whose message was lost or whose worker died."""
+    long_ago = timezone.now() - LEASE
+    return Job.objects.filter(unleased(), state__in=Job.UNFINISHED, sent_at__lt=long_ago)
+
+
 def resend_abandoned() -> None:
-    """Send again the jobs whose message was lost or whose worker died."""
-    now = timezone.now()
-    for job in Job.objects.filter(unleased(), state__in=Job.UNFINISHED, sent_at__lt=now - LEASE):
-        Job.objects.filter(pk=job.pk).update(sent_at=now)
+    for job in abandoned():
+        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
         send(job)

@@ -1,5 +1,6 @@
 from arena.celery import app
-from arena.jobs.running import resend_abandoned, run_job
+from arena.jobs.running import abandoned, resend_abandoned, run_job
+from arena.jobs.scheduler import only_if
 from arena.operations import heartbeats
 
 
@@ -9,6 +10,7 @@ def run(job_id: str) -> None:
 
 
 @app.task
+@only_if(lambda: heartbeats.is_late("jobs") or abandoned().exists())
 def sweep() -> None:
     heartbeats.beat("jobs")
     resend_abandoned()

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.generation.providers.types import ProviderError
@@ -13,8 +14,12 @@ PAUSES = [timedelta(minutes=minutes) for minutes in (1, 5, 30)]
 STILL_NEWS = timedelta(hours=6)
 
 
+def due_notices() -> QuerySet[Notice]:
+    return Notice.objects.filter(state=Notice.State.WAITING, due_at__lte=timezone.now())
+
+
 def send_due() -> None:
-    due = Notice.objects.filter(state=Notice.State.WAITING, due_at__lte=timezone.now())
+    due = due_notices()
     for notice in due.select_related("channel__arena").order_by("pk"):
         if not due.filter(pk=notice.pk).update(state=Notice.State.SENDING):
             continue  # another worker has it

@@ -32,7 +32,7 @@ def problem() -> str:
 def problem_for_pages() -> str:
     """Workers write every few seconds, so while they are heard the lock need not be tried."""
     silences = heartbeats.silences().values()
-    is_heard = any(silence < 3 * heartbeats.EVERY_SECONDS for silence in silences)
+    is_heard = any(silence < heartbeats.LATE_AFTER_SECONDS for silence in silences)
     if is_heard:
         return disk.FULL if disk.is_full() else ""
     return problem()

@@ -73,9 +73,18 @@ def postpone(mails: QuerySet[Mail], attempts: int, reason: str) -> None:
     )
 
 
+def has_work() -> bool:
+    return due().exists() or _abandoned().exists()
+
+
+def _abandoned() -> QuerySet[Mail]:
+    long_ago = timezone.now() - LONGEST_SENDING
+    return Mail.objects.filter(state=Mail.State.SENDING, tried_at__lt=long_ago)
+
+
 def give_up_on_old_mail() -> None:
     now = timezone.now()
-    abandoned = Mail.objects.filter(state=Mail.State.SENDING, tried_at__lt=now - LONGEST_SENDING)
+    abandoned = _abandoned()
     if abandoned.exists():  # An update takes SQLite's write lock even if it finds nothing.
         abandoned.update(state=Mail.State.UNKNOWN, reason=INTERRUPTED)
     late = due().filter(queued_at__lt=now - timedelta(days=DAYS_OF_TRYING))

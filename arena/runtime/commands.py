@@ -38,7 +38,7 @@ def serve(port: int, host: str, processes: int) -> None:
     open_shared_installation()
     from arena.runtime import serving
 
-    serving.run_site(host, port, _greeting, processes, {**serving.WORKERS, **serving.SCHEDULER})
+    serving.run_site(host, port, _greeting, processes, serving.workers(with_scheduler=True))
 
 
 @click.command()
@@ -54,7 +54,7 @@ def web(port: int, host: str, processes: int) -> None:
         click.echo(f"Warning: {error}", err=True)
     from arena.runtime import serving
 
-    serving.run_site(host, port, _greeting, processes, {})
+    serving.run_site(host, port, _greeting, processes, [])
 
 
 @click.command()
@@ -64,7 +64,7 @@ def worker() -> None:
     open_shared_installation()
     from arena.runtime import serving
 
-    serving.run_parts("The workers are running.", serving.WORKERS)
+    serving.run_parts("The workers are running.", serving.workers(with_scheduler=False))
 
 
 @click.command()
@@ -74,7 +74,7 @@ def beat() -> None:
     open_shared_installation()
     from arena.runtime import serving
 
-    serving.run_parts("The scheduler is running.", serving.SCHEDULER)
+    serving.run_parts("The scheduler is running.", [serving.SCHEDULER])
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})

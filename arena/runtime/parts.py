@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Callable
 
 GRACE_SECONDS = 4
 # For each web process. macOS allows no more.
@@ -42,18 +43,57 @@ def _allow_many_open_files() -> int:
     return most
 
 
-def celery(*arguments: str) -> None:
+def ratings_worker(*options: str) -> None:
+    import scipy.special  # noqa: F401  # now, and not while the first vote waits for its refit
+
+    _work(*options)
+
+
+def ratings_worker_and_scheduler(*options: str) -> None:
+    """The scheduler needs the same code, so as a thread here it takes next to no memory."""
+    _when_ready(lambda: threading.Thread(target=_schedule, daemon=True).start())
+    ratings_worker(*options)
+
+
+def job_worker(*options: str) -> None:
+    from arena.jobs import on_call
+
+    if on_call.folder():
+        _when_ready(on_call.Shift().begin)
+    _work(*options)
+
+
+def scheduler() -> None:
+    import django
+
+    django.setup()
+    _schedule()
+
+
+def _schedule() -> None:
+    from arena.jobs import scheduler
+
+    scheduler.run()
+
+
+def _work(*options: str) -> None:
     from celery.exceptions import SecurityWarning
-    from celery.signals import worker_ready
 
     from arena.celery import app
 
     # Celery warns about root because of pickled messages. Ours are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     # On a busy machine it is better that the board lags than that voting does.
-    worker_ready.connect(lambda **_: os.nice(5), weak=False)
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
-    app.start(["--quiet", *arguments])
+    _when_ready(lambda: os.nice(5))
+    app.start(
+        ["--quiet", "worker", "--pool=threads", "--without-mingle", "--without-gossip", *options]
+    )
+
+
+def _when_ready(action: Callable[[], object]) -> None:
+    from celery.signals import worker_ready
+
+    worker_ready.connect(lambda **_: action(), weak=False)
 
 
 def stop_with_supervisor() -> None:
@@ -64,10 +104,15 @@ def stop_with_supervisor() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
+PARTS: dict[str, Callable[..., None]] = {
+    "web": web,
+    "ratings": ratings_worker,
+    "ratings+scheduler": ratings_worker_and_scheduler,
+    "jobs": job_worker,
+    "scheduler": scheduler,
+}
+
 if __name__ == "__main__":
     threading.Thread(target=stop_with_supervisor, daemon=True).start()
-    part, *part_arguments = sys.argv[1:]
-    if part == "web":
-        web(*part_arguments)
-    else:
-        celery(*part_arguments)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    PARTS[sys.argv[1]](*sys.argv[2:])

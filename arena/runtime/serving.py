@@ -1,55 +1,53 @@
 """Running the web server, the workers and the scheduler, together or apart."""
 
-import http.client
 import ipaddress
 import socket
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NoReturn
 
-import click
 from django.conf import settings
 from django.db import connection
 
 from arena.errors import UserError
+from arena.jobs import on_call
 from arena.runtime.data_dir import remember_address
-from arena.runtime.supervisor import Supervisor
+from arena.runtime.supervisor import Part, hand_over
 
-WORKER = ["celery", "worker", "--pool=threads", "--without-mingle", "--without-gossip"]
-WORKERS = {
-    "ratings worker": [*WORKER, "--queues=ratings", "--concurrency=2", "--hostname=ratings"],
-    "job worker": [*WORKER, "--queues=jobs", "--concurrency=64", "--hostname=jobs"],
-}
-SCHEDULER = {"scheduler": ["celery", "beat", "--scheduler=celery.beat:Scheduler"]}
-Parts = Mapping[str, Sequence[str]]
+SCHEDULER = Part("scheduler", ["scheduler"])
 
 
-def run_parts(greeting: str, parts: Parts) -> None:
+def workers(*, with_scheduler: bool) -> list[Part]:
+    """A process each, so that no job can slow refits down or run them out of memory."""
+    ratings = ["--queues=ratings", "--concurrency=3", "--hostname=ratings"]
+    jobs = ["--queues=jobs", "--concurrency=64", "--hostname=jobs"]
+    return [
+        Part("ratings worker", ["ratings+scheduler" if with_scheduler else "ratings", *ratings]),
+        Part("job worker", ["jobs", *jobs], called_by=on_call.folder()),
+    ]
+
+
+def run_parts(greeting: str, parts: Sequence[Part]) -> NoReturn:
     connection.close()
-    with Supervisor(parts) as supervisor:
-        click.echo(f"{greeting} Press Ctrl-C to stop.")
-        while supervisor.tend():
-            pass
+    hand_over(parts, f"{greeting} Press Ctrl-C to stop.")
 
 
 def run_site(
-    host: str, port: int, greeting: Callable[[str], Iterable[str]], processes: int, others: Parts
-) -> None:
+    host: str,
+    port: int,
+    greeting: Callable[[str], Iterable[str]],
+    processes: int,
+    others: Sequence[Part],
+) -> NoReturn:
     """Serve until told to stop. `greeting` gets the site's address and gives lines to print."""
     host = _claimable_address(host, port)
     local_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     shown_host = f"[{local_host}]" if ":" in local_host else local_host
     url = settings.ARENA_URL or f"http://{shown_host}:{port}"
-    with Supervisor(
-        {"web server": ["web", host, str(port), str(processes)], **others}
-    ) as supervisor:
-        while supervisor.tend() and not _answers(local_host, port):
-            pass
-        if not supervisor.stopping:
-            remember_address(url)
-            lines = [f"Blind Arena is running at {url}", *greeting(url)]
-            click.echo("\n".join(["", *lines, "", "Press Ctrl-C to stop."]))
-        connection.close()
-        while supervisor.tend():
-            pass
+    remember_address(url)
+    lines = ["", f"Blind Arena is running at {url}", *greeting(url), "", "Press Ctrl-C to stop."]
+    connection.close()
+    web = Part("web server", ["web", host, str(port), str(processes)])
+    hand_over([web, *others], "\n".join(lines), (local_host, port))
 
 
 def _claimable_address(host: str, port: int) -> str:
@@ -70,15 +68,3 @@ def _claimable_address(host: str, port: int) -> str:
             f"Cannot listen on {host}:{port} ({reason}). Choose another with --port or --host."
         ) from error
     return str(address[0])
-
-
-def _answers(host: str, port: int) -> bool:
-    probe = http.client.HTTPConnection(host, port, timeout=1)
-    try:
-        probe.request("HEAD", "/healthz")
-        probe.getresponse()
-    except (OSError, http.client.HTTPException):
-        return False
-    finally:
-        probe.close()
-    return True

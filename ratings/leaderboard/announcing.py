@@ -7,14 +7,17 @@ from ratings.leaderboard.headline import is_settled, standing_choice
 from ratings.refit.snapshots import latest_snapshot
 
 
-def announce_safe_choices() -> None:
+def newly_safe() -> list[Arena]:
     untold = Channel.objects.filter(arena__state=Arena.State.OPEN).exclude(
         notices__event=Event.SAFE
     )
     arenas = {each.arena for each in untold.select_related("arena") if Event.SAFE in each.events}
-    for arena in arenas:
-        if _has_safe_choice(arena):
-            announce(arena.pk, Event.SAFE)
+    return list(filter(_has_safe_choice, arenas))
+
+
+def announce_safe_choices() -> None:
+    for arena in newly_safe():
+        announce(arena.pk, Event.SAFE)
 
 
 def _has_safe_choice(arena: Arena) -> bool:

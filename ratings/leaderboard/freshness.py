@@ -9,6 +9,7 @@ from django.utils import timezone
 from arena import sql
 from arena.contests.models import Arena
 from ratings.models import Refresh
+from ratings.refit import budget
 from votes.arrivals import NEWLY_CAST_SQL
 
 BEHIND_AFTER = timedelta(seconds=15)
@@ -41,7 +42,10 @@ def freshness(arena: Arena) -> Freshness:
     overdue = timezone.now() - BEHIND_AFTER
     [row] = sql.rows(_FRESHNESS, arena=arena.pk, overdue=overdue)
     snapshot_id, analyses_rest_until, error, has_overdue_arrivals = row
-    is_overdue = has_overdue_arrivals or (arena.stale_since and arena.stale_since < overdue)
+    is_overdue = has_overdue_arrivals or (
+        # While workers are refitting others, a board is only waiting its turn.
+        arena.stale_since and arena.stale_since < overdue and not budget.BOARDS.is_in_use()
+    )
     return Freshness(
         snapshot_id=snapshot_id,
         analyses_rest_until=str(analyses_rest_until),

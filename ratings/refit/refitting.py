@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from arena.contests.models import Arena
 from ratings.models import Refresh
+from ratings.refit import budget
 from ratings.refit.boards import BOARD_VERSION, Boards
 from ratings.refit.fitting import fit_arena
 from ratings.refit.refreshing import Refresher
@@ -32,7 +33,10 @@ def refit(arena: Arena) -> None:
 
 
 REFIT = Refresher(
-    kind=Refresh.Kind.REFIT, version=f"board {BOARD_VERSION}, method {METHOD_VERSION}", work=refit
+    kind=Refresh.Kind.REFIT,
+    version=f"board {BOARD_VERSION}, method {METHOD_VERSION}",
+    work=refit,
+    allowance=budget.BOARDS,
 )
 
 

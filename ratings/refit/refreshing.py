@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.contests.models import Arena
@@ -15,6 +17,7 @@ from arena.jobs.leases import leased, unleased
 from arena.jobs.running import OUTAGES
 from arena.operations.logs import log_error
 from ratings.models import Refresh
+from ratings.refit import budget
 from ratings.stats import NotConverged
 from votes import arrivals
 
@@ -40,18 +43,26 @@ class Refresher:
     )
     rest: float = 0
     """After each run, workers wait this many times as long as it took."""
+    allowance: budget.Allowance = budget.OTHER_RESULTS
+    """What a worker's runs are paid from, unless someone is waiting for the result."""
+    is_unseen: bool = False
+    """No page waits for its result, so it always takes its turn."""
+
+    def has_work(self) -> bool:
+        """For the scheduler: whether `run_where_due` would find any."""
+        return self._may_be_due.exists() and self._next_turn(had_one=[]) is not None
 
     def run_where_due(self) -> None:
         """For a timer: a burst of votes is one run, and a lost message costs one tick."""
-        arrivals.take_in_everywhere()
-        busy = self._own_row().filter(~unleased() | Q(rests_until__gt=timezone.now()))
-        arenas = self._due().exclude(Exists(busy)).order_by("stale_since")
-        for arena_id in arenas.values_list("pk", flat=True):
-            self._run_if_due(arena_id)
+        had_one: list[int] = []
+        while turn := self._next_turn(had_one):
+            arena_id, allowance = turn
+            had_one.append(arena_id)
+            with allowance.paying():
+                self._run_if_due(arena_id)
 
     def catch_up(self, arena: Arena) -> None:
         """For commands: do it here, or wait for the worker that is doing it."""
-        arrivals.take_in(arena.pk)
         while not self._run_if_due(arena.pk):
             time.sleep(0.1)
         if error := refresh_error(arena, self.kind):
@@ -63,18 +74,55 @@ class Refresher:
     def _own_row(self) -> QuerySet[Refresh]:
         return Refresh.objects.filter(arena=OuterRef("pk"), kind=self.kind)
 
-    def _due(self) -> QuerySet[Arena]:
+    @property
+    def _follows_votes(self) -> bool:
+        return self.follows == "revision"
+
+    def _due(self, now: datetime | Now | None = None) -> QuerySet[Arena]:
         current = self._own_row().filter(
-            Q(retry_at=None) | Q(retry_at__gt=timezone.now()),
+            Q(retry_at=None) | Q(retry_at__gt=now or timezone.now()),
             revision=OuterRef("wanted_revision"),
             version=self.version,
         )
+        is_due = ~Q(Exists(current))
+        if self._follows_votes:
+            is_due |= Q(Exists(arrivals.just_arrived().filter(arena=OuterRef("pk"))))
         arenas = Arena.objects.exclude(slug__startswith=Arena.BEING_ERASED)
         arenas = arenas.annotate(wanted_revision=F(self.follows))
-        return arenas.filter(wanted_revision__isnull=False).exclude(Exists(current))
+        return arenas.filter(is_due, wanted_revision__isnull=False)
+
+    @cached_property
+    def _may_be_due(self) -> QuerySet[Arena]:
+        """Built once, which is most of the cost of a look that finds nothing."""
+        return self._due(Now())
+
+    def _next_turn(self, had_one: list[int]) -> tuple[int, budget.Allowance] | None:
+        """Awaited results come first, and then the arena whose last turn is longest ago."""
+        busy = self._own_row().filter(~unleased() | Q(rests_until__gt=timezone.now()))
+        last_turn = Subquery(self._own_row().values("rests_until"))
+        waiting = self._due().exclude(Exists(busy)).exclude(pk__in=had_one)
+        waiting = waiting.order_by(last_turn.asc(nulls_first=True), "pk")
+        for allowance, arenas in [
+            (budget.AWAITED, waiting.filter(self._is_awaited())),
+            (self.allowance, waiting),
+        ]:
+            if allowance.has_time_left() and (first := arenas.values_list("pk").first()):
+                return first[0], allowance
+        return None
+
+    def _is_awaited(self) -> Q:
+        """A first result, a last one, or one after an edit: anything but keeping up with votes."""
+        if self.is_unseen:
+            return Q(pk__in=[])
+        if not self._follows_votes:
+            return Q()
+        has_every_edit = self._own_row().filter(revision__gte=OuterRef("edited_revision"))
+        return ~Q(Exists(has_every_edit)) | ~Q(state=Arena.State.OPEN)
 
     def _run_if_due(self, arena_id: int) -> bool:
         """False if someone else is at it right now."""
+        if self._follows_votes:
+            arrivals.take_in(arena_id)
         refresh, _ = Refresh.objects.get_or_create(arena_id=arena_id, kind=self.kind)
         row = Refresh.objects.filter(pk=refresh.pk)
         with leased(row) as holder:

@@ -27,7 +27,7 @@ def is_alive(pid):
 def test_however_the_server_is_stopped_nothing_is_left_running(installation, how):
     with installation.serving() as server:
         parts = server.parts()
-        assert len(parts) == 4
+        assert len(parts) >= 2  # and the job worker, if it has been called
         os.kill(server.process.pid, how)
         eventually(lambda: not any(map(is_alive, parts)), "every process to end")
         server.process.wait(PATIENCE_SECONDS)

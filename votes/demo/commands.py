@@ -20,7 +20,7 @@ def demo(port: int) -> None:
     from django.conf import settings
 
     from arena.accounts.links import demo_path
-    from arena.runtime.serving import SCHEDULER, WORKERS, run_site
+    from arena.runtime.serving import run_site, workers
     from votes.demo.seeding import seed_demo
 
     people = seed_demo()
@@ -31,4 +31,4 @@ def demo(port: int) -> None:
         for title, user in people.items():
             yield f"  {title:<8} {url}{demo_path(user)}"
 
-    run_site("127.0.0.1", port, greeting, 1, {**WORKERS, **SCHEDULER})
+    run_site("127.0.0.1", port, greeting, 1, workers(with_scheduler=True))

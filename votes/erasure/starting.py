@@ -95,11 +95,15 @@ def erase_arena(arena: Arena) -> Job:
     return job
 
 
-def resume_stopped() -> None:
-    """An erasure is never given up, whether it failed or its command was interrupted."""
-    stopped = Job.objects.filter(
+def stopped_erasures() -> QuerySet[Job]:
+    return Job.objects.filter(
         kind=Job.Kind.ERASURE, state__in=[Job.State.FAILED, Job.State.CANCELLED]
     )
+
+
+def resume_stopped() -> None:
+    """An erasure is never given up, whether it failed or its command was interrupted."""
+    stopped = stopped_erasures()
     for job in stopped.select_related("arena"):
         if job.arena.is_being_erased and job.arguments["what"] != What.ARENA:
             continue

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.accounts import audit
@@ -111,10 +112,14 @@ def run_import(run: Run) -> str:
         raise
 
 
-def clear_up_given_up() -> None:
-    """After imports that failed because their workers kept dying."""
+def given_up() -> QuerySet[Job]:
+    """Imports that failed because their workers kept dying, and are not cleared up yet."""
     failed = Job.objects.filter(kind=Job.Kind.IMPORT, state=Job.State.FAILED)
-    for job in failed.filter(pk__in=Upload.objects.values("job")):
+    return failed.filter(pk__in=Upload.objects.values("job"))
+
+
+def clear_up_given_up() -> None:
+    for job in given_up():
         _discard_staged(job)
         erase_uploads(job)
 

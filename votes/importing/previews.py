@@ -141,8 +141,12 @@ def discard(job: Job) -> None:
     _erase(Job.objects.filter(pk=job.pk))
 
 
+def abandoned() -> QuerySet[Job]:
+    return Job.objects.filter(kind=Job.Kind.PREVIEW, created_at__lt=timezone.now() - KEPT_FOR)
+
+
 def forget_abandoned() -> None:
-    _erase(Job.objects.filter(created_at__lt=timezone.now() - KEPT_FOR))
+    _erase(abandoned())
 
 
 def _erase(jobs: QuerySet[Job]) -> None:

@@ -38,15 +38,27 @@ def _queue_reminders(arena: Arena, occasion: datetime, addresses: list[str]) -> 
     return outbox.queue(arena, Mail.Kind.REMINDER, occasion.isoformat(), others)
 
 
+def has_mail_to_queue() -> bool:
+    return bool(_due_to_remind() or _due_to_mail_results())
+
+
 def queue_what_is_due() -> None:
-    plans, now = MailPlan.objects.select_related("arena"), timezone.now()
-    for plan in plans.filter(arena__state=Arena.State.OPEN, arena__closes_at__gt=now):
-        if plan.reminds_at and plan.reminds_at <= now:
-            _remind_before_closing(plan)
-    lately = now - timedelta(days=outbox.DAYS_OF_TRYING)
-    closed = plans.filter(mails_result=True, arena__closed_at__gt=lately)
-    for plan in closed.exclude(result_mailed_for=F("arena__closed_at")):
+    for plan in _due_to_remind():
+        _remind_before_closing(plan)
+    for plan in _due_to_mail_results():
         _mail_results(plan)
+
+
+def _due_to_remind() -> list[MailPlan]:
+    plans, now = MailPlan.objects.select_related("arena"), timezone.now()
+    still_open = plans.filter(arena__state=Arena.State.OPEN, arena__closes_at__gt=now)
+    return [plan for plan in still_open if plan.reminds_at and plan.reminds_at <= now]
+
+
+def _due_to_mail_results() -> list[MailPlan]:
+    lately = timezone.now() - timedelta(days=outbox.DAYS_OF_TRYING)
+    closed = MailPlan.objects.filter(mails_result=True, arena__closed_at__gt=lately)
+    return list(closed.exclude(result_mailed_for=F("arena__closed_at")).select_related("arena"))
 
 
 def _is_first(plan: MailPlan, **dealt_with: datetime) -> bool:

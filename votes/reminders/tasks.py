@@ -1,11 +1,14 @@
 from django.conf import settings
 
 from arena.celery import app
-from votes.reminders.reminding import queue_what_is_due
+from arena.jobs.scheduler import only_if
+from arena.reminders import outbox
+from votes.reminders.reminding import has_mail_to_queue, queue_what_is_due
 from votes.reminders.sending import send_due_mail
 
 
 @app.task
+@only_if(lambda: settings.ARENA_SENDS_MAIL and (outbox.has_work() or has_mail_to_queue()))
 def send_mail() -> None:
     if settings.ARENA_SENDS_MAIL:
         queue_what_is_due()

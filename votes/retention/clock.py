@@ -48,9 +48,13 @@ def set_days(arena: Arena, days: int | None, *, even_if_past: bool = False) -> N
         _erase_if_due(arena)
 
 
-def erase_due() -> None:
+def due_arenas() -> list[Arena]:
     running = Arena.objects.filter(texts_erased_at=None, erase_after_days__isnull=False)
-    for arena in filter(is_due, running.exclude(closed_at=None)):
+    return list(filter(is_due, running.exclude(closed_at=None)))
+
+
+def erase_due() -> None:
+    for arena in due_arenas():
         _erase_if_due(arena)
 
 
