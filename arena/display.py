@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext, override, pgettext
 
-from arena.contests.models import Role, usual_reasons
+from arena.contests.models import Arena, Role, usual_reasons
 from arena.text.caching import brief_cache
 from arena.wording import counted, dollars, price, seconds
 
@@ -77,6 +77,12 @@ def reason_names(stored: str) -> str:
 @register.filter
 def role_name(role: str) -> str:
     return str(Role(role).label)
+
+
+@register.filter
+def state_name(state: str) -> str:
+    """Every vote shows it, and `get_state_display` translates all states to find one."""
+    return str(Arena.State(state).label)
 
 
 @register.filter

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 
 from arena import sql
 from arena.contests.models import Arena
+from arena.text.caching import brief_cache
 from arena.web import LongTextField
 from votes.ballots import Ballot
 from votes.casting import MAX_COMMENT_CHARS
@@ -36,17 +37,24 @@ def _asked_criteria(arena_id: int, live: bool) -> list[Criterion]:
     ]
 
 
-class VoteForm(forms.Form):
-    choice = forms.ChoiceField(
-        choices=[(each, each) for each in (*Vote.Outcome.values, SKIP, NOT_MY_FIELD, *REPORTS)]
-    )
-    comment = LongTextField(limit=MAX_COMMENT_CHARS, required=False)
-    reasons = forms.MultipleChoiceField(required=False)
-    # The page sets it once a choice on this battle has had no reply.
-    unconfirmed = forms.BooleanField(required=False)
-    # In a live battle, how many turns the page showed.
-    turns = forms.IntegerField(required=False)
+@brief_cache(megabytes=1, unseen_bytes=10_000)
+def _usual_fields(reasons: tuple[str, ...]) -> dict[str, forms.Field]:
+    """Forms share these and never change them. Declared fields would be copied for every vote."""
+    choices = (*Vote.Outcome.values, SKIP, NOT_MY_FIELD, *REPORTS)
+    return {
+        "choice": forms.ChoiceField(choices=[(each, each) for each in choices]),
+        "comment": LongTextField(limit=MAX_COMMENT_CHARS, required=False),
+        "reasons": forms.MultipleChoiceField(
+            choices=[(each, each) for each in reasons], required=False
+        ),
+        # The page sets it once a choice on this battle has had no reply.
+        "unconfirmed": forms.BooleanField(required=False),
+        # In a live battle, how many turns the page showed.
+        "turns": forms.IntegerField(required=False),
+    }
 
+
+class VoteForm(forms.Form):
     def __init__(
         self,
         arena: Arena,
@@ -60,8 +68,7 @@ class VoteForm(forms.Form):
         super().__init__(data)
         self._arena_id, self._live = arena.pk, live
         self._reasons: list[str] = arena.reasons
-        reasons = cast(forms.MultipleChoiceField, self.fields["reasons"])
-        reasons.choices = [(each, each) for each in self._reasons]
+        self.fields.update(_usual_fields(tuple(self._reasons)))
         if not has_rubric:
             self.criteria = []
         # Most votes have no score, and so need no rubric unless the form is shown again.

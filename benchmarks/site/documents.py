@@ -12,16 +12,21 @@ PLAIN, DOCUMENT, REFERENCE, NAMES = KINDS = (
     f"{REFERENCE_CHARS:,} characters of reference text",
     "The PDF, and every answer names a model's maker",
 )
+# The second is what voters meet until a worker has got to an arena.
+PREPARED, UNPREPARED = "Prepared", "Not yet prepared"
 
 
 def main() -> bool:
-    table = Table("Battles on long sources", "Prompt", "CPU time for each", "Times the plain one")
+    table = Table(
+        "Battles on long sources", "Prompt", "Answers", "CPU time for each", "Times the plain one"
+    )
     with new_site() as site:
-        seconds = site.installation.python(
+        measured = site.installation.python(
             "from benchmarks.site.long_battles import measure; measure()"
         )
-    for kind in KINDS:
-        ratio = seconds[kind] / seconds[PLAIN]
-        met = ratio <= MOST_RATIO if kind in (DOCUMENT, REFERENCE) else None
-        table.row(kind, f"{1000 * seconds[kind]:.1f} ms", f"{ratio:.2f}", met=met)
+    for answers, seconds in measured.items():
+        for kind in KINDS:
+            ratio = seconds[kind] / seconds[PLAIN]
+            met = ratio <= MOST_RATIO if answers == PREPARED and kind != PLAIN else None
+            table.row(kind, answers, f"{1000 * seconds[kind]:.1f} ms", f"{ratio:.2f}", met=met)
     return table.met

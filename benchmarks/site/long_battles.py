@@ -15,22 +15,33 @@ from arena.contests.models import Answer, Arena, Prompt, Role
 from arena.contests.prompts import add_prompt
 from arena.files.attachments.reading import read_attachment
 from arena.runtime.startup import open_installation
+from arena.text.caching import empty_all
 from arena.text.prompt_context import Context
 from benchmarks.site import documents as plan
 from testbed.crowd import sample_answer
 from testbed.sample_files import contract
+from votes.shown.preparing import prepare_answers
 
 
 def measure() -> None:
     """Prints the mean seconds by kind. Each prompt has its own source, and no cache is warmed."""
     open_installation()
     _Voter(_arena(plan.PLAIN, prompts=2)).vote()  # loads the code and the templates
-    voters = {kind: _Voter(_arena(kind, plan.PROMPTS)) for kind in plan.KINDS}
-    seconds: dict[str, list[float]] = {kind: [] for kind in plan.KINDS}
+    arenas = {kind: _arena(kind, plan.PROMPTS) for kind in plan.KINDS}
+    voters = {kind: _Voter(arena) for kind, arena in arenas.items()}
+    unprepared = _mean_seconds(voters)
+    for arena in arenas.values():
+        prepare_answers(arena)
+    empty_all()  # A worker's caches would be of no use to the web server.
+    print(json.dumps({plan.PREPARED: _mean_seconds(voters), plan.UNPREPARED: unprepared}))
+
+
+def _mean_seconds(voters: dict[str, "_Voter"]) -> dict[str, float]:
+    seconds: dict[str, list[float]] = {kind: [] for kind in voters}
     for _ in range(plan.VOTES):
         for kind, voter in voters.items():
             seconds[kind].append(voter.vote())
-    print(json.dumps({kind: fmean(each) for kind, each in seconds.items()}))
+    return {kind: fmean(each) for kind, each in seconds.items()}
 
 
 @transaction.atomic
