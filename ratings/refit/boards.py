@@ -9,7 +9,7 @@ from typing_extensions import TypedDict  # Before Python 3.12, pydantic can chec
 from arena.text.style import StyleCounts
 from ratings.stats.arrays import Bools
 from ratings.stats.comparisons import Comparisons
-from ratings.stats.elo import sequential_elo
+from ratings.stats.elo import Replay, sequential_elo
 from ratings.stats.results import Choice, Effect, Ratings
 
 # Raise it when a key of a board changes its meaning, so that stored boards are fitted again.
@@ -192,8 +192,9 @@ class Evidence:
         return dict(zip(votes.models, np.asarray(totals, dtype=np.int64).tolist(), strict=True))
 
 
-def elo_by_model(comparisons: Comparisons) -> dict[str, float]:
-    return dict(zip(comparisons.models, sequential_elo(comparisons).tolist(), strict=True))
+def elo_by_model(comparisons: Comparisons, replay: Replay | None = None) -> dict[str, float]:
+    elo = replay.elo(comparisons) if replay else sequential_elo(comparisons)
+    return dict(zip(comparisons.models, elo.tolist(), strict=True))
 
 
 def describe(ratings: Ratings, evidence: Evidence, elo: dict[str, float]) -> Board:

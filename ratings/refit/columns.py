@@ -4,7 +4,7 @@ The database joins a column into one string, and that costs it the same for a la
 a small one. So columns whose size is known travel together, side by side in 63 bits.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,6 +15,9 @@ from django.db.models.functions import Coalesce
 from ratings.stats.arrays import Ints
 
 WORD_BITS = 63
+
+Reader = Callable[..., list[Ints]]
+"""`integer_columns` or `few_integer_columns`."""
 
 
 class Bounded(NamedTuple):
@@ -53,6 +56,12 @@ def integer_columns(rows: QuerySet[Any], *columns: Any) -> list[Ints]:
         arrays, assumed = _read(rows, expressions, widths), widths
         if (widths := _widths(rows.model, columns)) == assumed:  # or ids outgrew them meanwhile
             return arrays
+
+
+def few_integer_columns(rows: QuerySet[Any], *columns: Any) -> list[Ints]:
+    """The same from one plain query, which is quicker for up to a few thousand rows."""
+    values = list(rows.values_list(*(_expression(rows.model, each) for each in columns)))
+    return list(np.array(values, dtype=np.intp).reshape(-1, len(columns)).T)
 
 
 def places(keys: Sequence[int] | Ints, wanted: Ints) -> Ints:

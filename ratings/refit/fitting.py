@@ -3,9 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import Sum
-
-from arena.contests.models import Arena, Contestant
+from arena.contests.models import Arena
 from arena.generation.reliability import reliability
 from ratings.refit.boards import Board, Boards, describe, elo_by_model
 from ratings.refit.categories import Category, categories_of
@@ -17,7 +15,6 @@ from ratings.refit.weighting import Weighting
 from ratings.stats import Ratings
 from ratings.stats.board import fit_board
 from ratings.stats.choice import tolerance_of
-from votes.models import Vote
 from votes.privacy.holding_back import awaits_crowd
 
 SEED = 0
@@ -49,7 +46,7 @@ def fit_boards(stored: StoredVotes, weighting: Weighting | None = None) -> Fitte
     controlled = raw = fit_board(votes, weight=weight, seed=SEED, tolerance=tolerance)
     if votes.style is not None:
         raw = fit_board(replace(votes, style=None), weight=weight, seed=SEED, tolerance=tolerance)
-    elo = elo_by_model(votes)
+    elo = elo_by_model(votes, stored.totals.replay)
     boards = [describe(each, stored.evidence, elo) for each in (controlled, raw)]
     by_name = {each.name: each for each in stored.contestants}
     for board in boards:
@@ -81,8 +78,8 @@ def fit_arena(stored: StoredVotes, weighting: Weighting | None) -> FittedArena:
         _add_open_categories(boards, categories)
         _add_other_choices(boards.controlled, categories, question)
     for board in (boards.controlled, boards.raw):
-        _add_cheapest_safe(board, stored.contestants)
-    _add_excluded_votes(boards, stored.arena)
+        _add_cheapest_safe(board, stored)
+    _add_excluded_votes(boards, stored)
     if awaits_crowd(stored.arena):
         boards.controlled["held_back"] = boards.raw["held_back"] = True
     _add_failure_rates(boards, stored)
@@ -105,22 +102,22 @@ def _add_other_choices(board: Board, categories: list[Category], question: Quest
             board["decision"]["other_choices"][each.name] = each.choice.model
 
 
-def _add_cheapest_safe(board: Board, contestants: list[Contestant]) -> None:
+def _add_cheapest_safe(board: Board, stored: StoredVotes) -> None:
     choice, safe = board["choice"], {row["model"] for row in board["models"] if row.get("safe")}
     if choice and choice["safe"] and len(safe) > 1:
-        cheaper = cheaper_than(choice["model"], [it for it in contestants if it.name in safe])
+        candidates = [each for each in stored.contestants if each.name in safe]
+        cheaper = cheaper_than(choice["model"], candidates, stored.totals)
         board["decision"]["cheapest_safe"] = next(iter(cheaper), None)
 
 
-def _add_excluded_votes(boards: Boards, arena: Arena) -> None:
-    if arena.exclusions.exists():
-        excluded = arena.votes.not_automatic().filter(status=Vote.Status.EXCLUDED)
-        number = excluded.aggregate(n=Sum("count", default=0))["n"]
+def _add_excluded_votes(boards: Boards, stored: StoredVotes) -> None:
+    if stored.arena.exclusions.exists():
+        number = stored.totals.excluded_votes(stored.arena)
         boards.controlled["excluded"] = boards.raw["excluded"] = number
 
 
 def _add_failure_rates(boards: Boards, stored: StoredVotes) -> None:
-    records = reliability(stored.arena, stored.answers.reliability())
+    records = reliability(stored.arena, stored.totals.answered)
     for row in (*boards.controlled["models"], *boards.raw["models"]):
         if (record := records.get(row["id"])) and record.asked:
             row["failed_rate"] = round(record.failed / record.asked, 4)

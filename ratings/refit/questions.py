@@ -1,14 +1,13 @@
 """What an arena is asked to decide, read from its settings and its models."""
 
 from collections.abc import Collection
-from statistics import fmean
 
 from django.db.models import Count, Exists, OuterRef
 
 from arena.contests.models import Answer, Arena, Contestant
-from arena.generation.todays_prices import costs_at_todays_prices
 from ratings.refit.decisions import Question
 from ratings.refit.stored_votes import StoredVotes
+from ratings.refit.totals import Totals
 from ratings.stats import Ratings
 from ratings.stats.choice import tolerance_of
 from ratings.stats.outlook import PLENTY_OF_PROMPTS
@@ -29,7 +28,7 @@ def question_of(stored: StoredVotes, ratings: Ratings) -> Question:
         waiting={each.name for each in unrated if each.pk in answered and not each.is_staff},
         staff=next((each.name for each in contestants if each.is_staff), None),
         current=current.name if current else None,
-        cheaper=cheaper_than(current.name, contestants) if current else (),
+        cheaper=cheaper_than(current.name, contestants, stored.totals) if current else (),
     )
 
 
@@ -48,11 +47,8 @@ def _prompts(arena: Arena, ratings: Ratings) -> int:
     return max(ratings.prompts, len(tasks))
 
 
-def cheaper_than(model: str, contestants: list[Contestant]) -> list[str]:
+def cheaper_than(model: str, contestants: list[Contestant], totals: Totals) -> list[str]:
     """The cheapest first."""
-    costs = {}
-    for each in contestants:
-        if dollars := costs_at_todays_prices(each).dollars:
-            costs[each.name] = fmean(dollars)
+    costs = {it.name: cost for it in contestants if (cost := totals.mean_cost(it)) is not None}
     limit = (1 - LEAST_SAVING) * costs.get(model, 0)
     return sorted((name for name in costs if costs[name] < limit), key=lambda name: costs[name])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from arena.contests.models import Arena
-from ratings.models import Refresh
+from ratings.models import Refresh, Snapshot
 from ratings.refit.boards import BOARD_VERSION, Board, Boards
 from ratings.refit.fitting import SEED
 from ratings.refit.refreshing import work_out_again
@@ -19,8 +19,8 @@ class Latest:
     fitted_at: datetime
 
 
-def save_snapshot(arena: Arena, boards: Boards) -> None:
-    arena.snapshots.create(
+def save_snapshot(arena: Arena, boards: Boards) -> Snapshot:
+    return arena.snapshots.create(
         revision=arena.revision,
         version=BOARD_VERSION,
         method_version=METHOD_VERSION,

@@ -1,12 +1,12 @@
 """What a fit needs of an arena's answers, from one reading and without their texts."""
 
 import numpy as np
-from django.db.models import Case, F, When
+from django.db.models import Case, F, QuerySet, When
 
-from arena.contests.models import Answer, Arena
+from arena.contests.models import Answer
 from arena.generation.reliability import Reliability
 from arena.text.style import StyleCounts
-from ratings.refit.columns import Bounded, integer_columns, places
+from ratings.refit.columns import Bounded, Reader, integer_columns, places
 from ratings.stats.arrays import Floats, Ints, blocks
 from ratings.stats.comparisons import style_contrast
 
@@ -16,15 +16,15 @@ STANDING, IMPORTED, BLANK, CUT_OFF = 1, 2, 4, 8
 
 
 class StoredAnswers:
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, answers: QuerySet[Answer], using: Reader = integer_columns) -> None:
         flags = (
             _flag(STANDING, is_standing=True)
             + _flag(IMPORTED, origin=Answer.Origin.IMPORT)
             + _flag(BLANK, is_blank=True)
             + _flag(CUT_OFF, is_cut_off=True)
         )
-        self._ids, self._contestants, self._prompts, self._flags, *counts = integer_columns(
-            Answer.objects.filter(contestant__arena=arena),
+        self._ids, self._contestants, self._prompts, self._flags, *counts = using(
+            answers,
             *("id", "contestant", "prompt"),
             Bounded(flags, STANDING | IMPORTED | BLANK | CUT_OFF),
             *(Bounded(F(name), MAX_STYLE_COUNT) for name in StyleCounts._fields),

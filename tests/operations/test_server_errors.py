@@ -53,7 +53,7 @@ def test_so_does_the_api(admin, log, monkeypatch):
 
 def test_so_do_a_job_and_a_refit(admin, log, monkeypatch):
     monkeypatch.setattr(previews, "preview", fail)
-    monkeypatch.setattr(refitting, "load_votes", fail)
+    monkeypatch.setattr(refitting, "fit_arena", fail)
     refit_stale()
     for shown in (admin.preview({"p.txt": "A task"}).report, words(admin.open("leaderboard"))):
         assert f"Reference: {reference_in(shown)}" in log.text

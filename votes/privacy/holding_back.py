@@ -40,14 +40,18 @@ def holds_back_lists(arena: Arena) -> bool:
 
 
 def for_figures(arena: Arena, votes: VoteQuerySet) -> VoteQuerySet:
-    return votes.filter(voter=None) if awaits_crowd(arena) else votes
+    return without_staff(votes) if awaits_crowd(arena) else votes
+
+
+def without_staff(votes: VoteQuerySet) -> VoteQuerySet:
+    return votes.filter(voter=None)
 
 
 def for_lists(arena: Arena, votes: VoteQuerySet) -> VoteQuerySet:
     """In an anonymous arena they are sorted by what they say. Otherwise their order is kept."""
     if not arena.is_anonymous:
         return votes
-    shown = for_figures(arena, votes) if arena.is_closed else votes.filter(voter=None)
+    shown = for_figures(arena, votes) if arena.is_closed else without_staff(votes)
     return shown.order_by(*_BY_CONTENT)
 
 
