@@ -1,6 +1,8 @@
-"""A whole refit beside `rate` alone, and how soon a vote shows on the page."""
+"""A refit beside `rate` alone, and how soon a vote shows on the page."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import numpy as np
 
@@ -8,17 +10,40 @@ from benchmarks.report import Table
 from benchmarks.site.setups import SETUPS, delays, inside, new_site, wait_for_votes
 from benchmarks.speed import MODELS, PROMPTS
 from testbed import crowd
+from testbed.trials import Site
 
-MOST_RATIO, AIM_SECONDS = 5, 2
-WATCHED_VOTES, WATCH_SECONDS = 100_000, 40
+STORED_VOTES, NEW_VOTES = 1_000_000, 100
+MOST_RATIO, MOST_RATIO_FROM_SCRATCH, AIM_SECONDS = 2, 5, 2
+WATCHED_VOTES, WATCH_SECONDS, SECONDS_A_VOTE = 100_000, 24, 0.8
 
 
-def whole_refit(table: Table, setup: str) -> None:
-    with new_site(setup) as site:
-        inside(site, "fill", 1_000_000, MODELS, PROMPTS)
-        refit, rate = inside(site, "refit_and_rate_seconds")
-    measured = f"{refit:.2f} s: {refit / rate:.1f} times `rate` at {rate:.2f} s"
-    table.row(setup, "Refit of 1,000,000 votes", measured, met=refit <= MOST_RATIO * rate)
+def refits(table: Table) -> None:
+    with ExitStack() as stack:
+        sites = {setup: stack.enter_context(new_site(setup)) for setup in SETUPS}
+        with ThreadPoolExecutor() as pool:  # Filling takes longest, and is not measured.
+            list(pool.map(_fill, sites.values()))
+        for setup, site in sites.items():
+            _refit_rows(table, setup, site)
+
+
+def _fill(site: Site) -> None:
+    inside(site, "fill", STORED_VOTES, MODELS, PROMPTS)
+
+
+def _refit_rows(table: Table, setup: str, site: Site) -> None:
+    found = site.installation.python(
+        "import json; from benchmarks.site.refit_rounds import measure; "
+        f"print(json.dumps(measure({NEW_VOTES})))"
+    )
+    rate = found["rate"]
+    for what, seconds, most in (
+        (f"Refit after {NEW_VOTES} new votes at {STORED_VOTES:,}", found["kept"], MOST_RATIO),
+        ("Refit from scratch", found["scratch"], MOST_RATIO_FROM_SCRATCH),
+    ):
+        measured = f"{seconds:.2f} s: {seconds / rate:.1f} times `rate` at {rate:.2f} s"
+        table.row(setup, what, f"{measured} (target {most})", met=seconds <= most * rate)
+    measured = "the same" if found["is_same"] else "different"
+    table.row(setup, "Boards and schedule of the two", measured, met=found["is_same"])
 
 
 def vote_to_page(table: Table, setup: str) -> None:
@@ -30,7 +55,7 @@ def vote_to_page(table: Table, setup: str) -> None:
         with site.running():
             wait_for_votes(watcher, WATCHED_VOTES)
             with crowd.acting([watcher]):
-                with crowd.acting([voter], every=1.3):
+                with crowd.acting([voter], every=SECONDS_A_VOTE):
                     time.sleep(WATCH_SECONDS)
                 time.sleep(2 * AIM_SECONDS)
             wait_for_votes(watcher, WATCHED_VOTES + len(voter.acknowledged))
@@ -41,7 +66,7 @@ def vote_to_page(table: Table, setup: str) -> None:
 
 def main() -> bool:
     table = Table("Refits", "Set-up", "What", "Measured")
-    for measure in (whole_refit, vote_to_page):
-        for setup in SETUPS:
-            measure(table, setup)
+    refits(table)
+    for setup in SETUPS:
+        vote_to_page(table, setup)
     return table.met

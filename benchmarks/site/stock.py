@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from itertools import combinations, product
 from typing import Any
 
@@ -17,9 +16,8 @@ from arena.accounts.models import User
 from arena.contests.lifecycle import create_arena, named_arena, open_arena
 from arena.contests.models import Answer, Arena, Contestant, Prompt
 from arena.runtime.startup import open_installation
-from benchmarks.speed import TYPICAL_COUNTS, large_arena, warm_seconds
-from ratings.refit.refitting import REFIT, refit
-from ratings.stats import rate
+from benchmarks.speed import TYPICAL_COUNTS
+from ratings.refit.refitting import REFIT
 from ratings.stats.design import win_chance
 from ratings.stats.simulation import PROMPT_NOISE, random_strengths
 from testbed.crowd import SLUG, sample_answer
@@ -123,11 +121,6 @@ def prepare_every_answer() -> None:
         for arena in Arena.objects.all():
             prepare_answers(arena)
     _settle()
-
-
-def refit_and_rate_seconds() -> list[float]:
-    arena = Arena.objects.get()
-    return warm_seconds(partial(refit, arena), partial(rate, **large_arena(arena.votes.count())))
 
 
 @contextmanager
