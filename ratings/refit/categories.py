@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-
 from arena.contests.models import Arena
 from ratings.refit.decisions import Question, choice_among, on_offer
 from ratings.refit.spellings import as_first_spelt
@@ -44,7 +42,7 @@ class Category:
 
 def category_names(stored: StoredVotes) -> list[str]:
     """Those with a prompt that is in use or has votes, the largest first. Not those weighted 0."""
-    arena, voted = stored.arena, set(np.unique(stored.prompt).tolist())
+    arena, voted = stored.arena, set(stored.voted_on())
     left_out = zero_weighted(arena) if arena.weight_by == Arena.WeightBy.CATEGORY else set()
     names = as_first_spelt(each.category for each in stored.prompts)
     sizes: Counter[str] = Counter()

@@ -40,7 +40,8 @@ def fit_boards(stored: StoredVotes, weighting: Weighting | None = None) -> Fitte
     if weighting:
         described = weighting.described(stored)
         weight = weighting.weights[weighting.group]
-        stored, weight = stored[weight > 0], weight[weight > 0]
+        if not weight.all():
+            stored, weight = stored[weight > 0], weight[weight > 0]
     votes = stored.evidence.comparisons
     tolerance = tolerance_of(stored.arena.gap_that_matters)
     controlled = raw = fit_board(votes, weight=weight, seed=SEED, tolerance=tolerance)

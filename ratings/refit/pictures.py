@@ -1,7 +1,5 @@
 """The prompts with pictures that are missing from the rating of a model that takes none."""
 
-import numpy as np
-
 from ratings.refit.boards import Boards
 from ratings.refit.stored_votes import StoredVotes
 
@@ -16,18 +14,15 @@ def add_models_without_pictures(boards: Boards, stored: StoredVotes, *, is_slice
     }
     if not seats:
         return
-    with_pictures = stored.arena.prompts.filter(has_pictures=True)
-    prompts = _voted_on(stored)
+    with_pictures = set(stored.arena.prompts.filter(has_pictures=True).values_list("pk", flat=True))
+    prompts = set(stored.voted_on())
     if not is_slice:
-        prompts.update(each.pk for each in stored.prompts if each.counts_as_in_use)
-    prompts.intersection_update(with_pictures.values_list("pk", flat=True))
+        prompts.update(index for index, each in enumerate(stored.prompts) if each.counts_as_in_use)
+    if not (prompts := {index for index in prompts if stored.prompts[index].pk in with_pictures}):
+        return
     votes, left_out = stored.evidence.comparisons, {}
     for name, seat in sorted(seats.items()):
-        if missed := prompts - _voted_on(stored[(votes.a == seat) | (votes.b == seat)]):
+        if missed := prompts.difference(stored.voted_on((votes.a == seat) | (votes.b == seat))):
             left_out[name] = len(missed)
     if left_out:
         boards.controlled["without_pictures"] = boards.raw["without_pictures"] = left_out
-
-
-def _voted_on(stored: StoredVotes) -> set[int]:
-    return {stored.prompts[index].pk for index in np.unique(stored.prompt[stored.prompt >= 0])}

@@ -83,6 +83,12 @@ class StoredVotes:
             extra={name: column[rows] for name, column in self.extra.items()},
         )
 
+    def voted_on(self, rows: Bools | slice = slice(None)) -> list[int]:
+        """The indexes of the prompts that these votes are on."""
+        has_votes = np.zeros(len(self.prompts) + 1, dtype=np.bool_)  # the last is for none
+        has_votes[self.prompt[rows]] = True
+        return list(np.flatnonzero(has_votes[:-1]).tolist())
+
     def on_prompts(self, chosen: Sequence[bool]) -> Bools:
         """Which votes are on the prompts for which `chosen` is true."""
         return np.array([*chosen, False])[self.prompt]

@@ -37,8 +37,11 @@ class Weighting:
             weight, share = float(self.weights[index]), round(float(shares[index]), 4)
             groups.append(WeightedGroup(label=self.labels[index], weight=weight, share=share))
         votes = stored.evidence.comparisons
-        sides = np.array([votes.a, votes.b])
-        unrated = np.setdiff1d(sides[:, ~self.counts], sides[:, self.counts])
+        seats, counts = len(votes.models), self.counts
+        has_votes, is_rated = np.zeros((2, seats), dtype=np.bool_)
+        for side in (votes.a, votes.b):
+            has_votes[side] = is_rated[side[counts]] = True
+        unrated = np.flatnonzero(has_votes & ~is_rated)
         return Weights(
             by=self.by,
             groups=groups,
