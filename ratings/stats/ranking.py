@@ -136,8 +136,9 @@ def _beyond_chance_among_all_pairs(gaps: Gaps, errors: Floats, rivals: Bools) ->
     """Gaps larger than the largest standardised error of any pair is in 95% of resamples."""
     scale = rivals / np.sqrt(_variance_of_differences(errors @ errors.T / errors.shape[1]))
     largest = np.zeros(errors.shape[1])
+    rough, scale = errors.astype(np.float32), scale.astype(np.float32)  # twice as fast
     for row in range(1, len(errors)):
-        standardised = errors[:row] - errors[row]
+        standardised = rough[:row] - rough[row]
         np.abs(standardised, out=standardised)
         standardised *= scale[row, :row, None]
         np.maximum(largest, standardised.max(axis=0), out=largest)
