@@ -18,16 +18,22 @@ class Reliability(NamedTuple):
     cut_off: int
 
 
-def reliability(arena: Arena, answered: Mapping[int, Reliability]) -> dict[int, Reliability]:
-    """By contestant id: the record of its stored answers, its failed fetches and its live calls."""
-    failures = failures_without_answer(arena)
-    rows = [
-        *((pk, n, n, 0) for pk, n in failures.values_list("contestant").annotate(n=Count("pk"))),
-        *CallRecord.objects.filter(contestant__arena=arena).values_list(
-            "contestant", "live_calls", "live_failures", "live_cut_offs"
-        ),
-    ]
-    totals = dict(answered)
+def with_failed_fetches(arena: Arena, records: Mapping[int, Reliability]) -> dict[int, Reliability]:
+    """`records` are by contestant id."""
+    failures = failures_without_answer(arena).values_list("contestant").annotate(n=Count("pk"))
+    return _added(records, ((pk, n, n, 0) for pk, n in failures))
+
+
+def with_live_calls(arena: Arena, records: Mapping[int, Reliability]) -> dict[int, Reliability]:
+    calls = CallRecord.objects.filter(contestant__arena=arena)
+    columns = ("contestant", "live_calls", "live_failures", "live_cut_offs")
+    return _added(records, calls.values_list(*columns))
+
+
+def _added(
+    records: Mapping[int, Reliability], rows: Iterable[tuple[int, int, int, int]]
+) -> dict[int, Reliability]:
+    totals = dict(records)
     for pk, asked, failed, cut_off in rows:
         before = totals.get(pk, Reliability(0, 0, 0))
         totals[pk] = Reliability(

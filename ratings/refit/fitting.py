@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.contests.models import Arena
-from arena.generation.reliability import reliability
+from arena.generation.reliability import with_live_calls
 from ratings.refit.boards import Board, Boards, describe, elo_by_model
 from ratings.refit.categories import Category, categories_of
 from ratings.refit.decisions import Question, add_decision, risk_of
@@ -113,12 +113,12 @@ def _add_cheapest_safe(board: Board, stored: StoredVotes) -> None:
 
 def _add_excluded_votes(boards: Boards, stored: StoredVotes) -> None:
     if stored.arena.exclusions.exists():
-        number = stored.totals.excluded_votes(stored.arena)
+        number = stored.totals.excluded_votes()
         boards.controlled["excluded"] = boards.raw["excluded"] = number
 
 
 def _add_failure_rates(boards: Boards, stored: StoredVotes) -> None:
-    records = reliability(stored.arena, stored.totals.answered)
+    records = with_live_calls(stored.arena, stored.totals.reliability)
     for row in (*boards.controlled["models"], *boards.raw["models"]):
         if (record := records.get(row["id"])) and record.asked:
             row["failed_rate"] = round(record.failed / record.asked, 4)

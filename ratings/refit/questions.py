@@ -1,10 +1,6 @@
 """What an arena is asked to decide, read from its settings and its models."""
 
-from collections.abc import Collection
-
-from django.db.models import Count, Exists, OuterRef
-
-from arena.contests.models import Answer, Arena, Contestant
+from arena.contests.models import Contestant
 from ratings.refit.decisions import Question
 from ratings.refit.stored_votes import StoredVotes
 from ratings.refit.totals import Totals
@@ -20,10 +16,10 @@ def question_of(stored: StoredVotes, ratings: Ratings) -> Question:
     arena, contestants = stored.arena, stored.contestants
     current = next((each for each in contestants if each.in_use_today), None)
     unrated = [each for each in contestants if each.name not in ratings.models]
-    answered = with_dealable_answers(arena) if unrated else ()
+    answered = stored.totals.with_dealable_answers if unrated else ()
     return Question(
         tolerance=tolerance_of(arena.gap_that_matters),
-        prompts=_prompts(arena, ratings),
+        prompts=_prompts(stored.totals, ratings),
         paused={each.name for each in contestants if each.paused},
         waiting={each.name for each in unrated if each.pk in answered and not each.is_staff},
         staff=next((each.name for each in contestants if each.is_staff), None),
@@ -32,19 +28,11 @@ def question_of(stored: StoredVotes, ratings: Ratings) -> Question:
     )
 
 
-def with_dealable_answers(arena: Arena) -> Collection[int]:
-    answered = Exists(Answer.objects.dealable().filter(contestant=OuterRef("pk")))
-    return set(arena.contestants.filter(answered).values_list("pk", flat=True))
-
-
-def _prompts(arena: Arena, ratings: Ratings) -> int:
-    """Those that have votes, or those that can get some. Rewordings of one task count once."""
+def _prompts(totals: Totals, ratings: Ratings) -> int:
+    """Those that have votes, or those that can get some."""
     if ratings.prompts >= PLENTY_OF_PROMPTS:
         return ratings.prompts
-    answers = Answer.objects.dealable().filter(prompt__arena=arena)
-    sides = answers.values_list("prompt", "prompt__family").annotate(sides=Count("pk"))
-    tasks = {family or prompt for prompt, family, _ in sides.filter(sides__gte=2)}
-    return max(ratings.prompts, len(tasks))
+    return max(ratings.prompts, totals.dealable_tasks)
 
 
 def cheaper_than(model: str, contestants: list[Contestant], totals: Totals) -> list[str]:

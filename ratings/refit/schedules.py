@@ -9,7 +9,6 @@ import numpy as np
 from arena.contests.models import Arena
 from ratings.refit.decisions import duels
 from ratings.refit.fitting import FittedArena
-from ratings.refit.questions import with_dealable_answers
 from ratings.refit.stored_votes import StoredVotes
 from ratings.stats import Ratings
 from ratings.stats.scheduling import Goal, pair_weights
@@ -33,7 +32,7 @@ class Schedules(NamedTuple):
 
 def schedules(stored: StoredVotes, fitted: FittedArena) -> Schedules:
     arena, board = stored.arena, fitted.boards.controlled
-    ready = with_dealable_answers(arena)
+    ready = stored.totals.with_dealable_answers
     playing = [
         each
         for each in stored.contestants

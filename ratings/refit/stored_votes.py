@@ -168,7 +168,7 @@ def stored_votes(arena: Arena, columns: VoteColumns) -> StoredVotes:
     contestants = list(arena.contestants.order_by("pk"))
     prompts = labels_of(arena.prompts.all())
     answers = StoredAnswers(Answer.objects.filter(contestant__arena=arena))
-    totals = Totals(answers.reliability())
+    totals = Totals(arena, answers.reliability())
     return columns.as_stored(arena, contestants, prompts, clusters_of(prompts), answers, totals)
 
 

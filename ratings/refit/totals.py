@@ -1,25 +1,44 @@
 """Figures that take all of an arena's answers or votes to work out, and that few votes change."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from statistics import fmean
 
-from django.db.models import Sum
+from django.db.models import Count, Exists, OuterRef, Sum
 
-from arena.contests.models import Arena, Contestant
-from arena.generation.reliability import Reliability
+from arena.contests.models import Answer, Arena, Contestant
+from arena.generation.reliability import Reliability, with_failed_fetches
 from arena.generation.todays_prices import costs_at_todays_prices
 from ratings.stats.elo import Replay
 from votes.models import Vote
 
 
 class Totals:
-    """Each is worked out when first asked for, and holds until it is forgotten."""
+    """Each is worked out when first asked for. `following` forgets those that a vote changes."""
 
-    def __init__(self, answered: Mapping[int, Reliability]) -> None:
-        self.answered = answered
+    def __init__(self, arena: Arena, answered: Mapping[int, Reliability]) -> None:
+        self._arena, self._answered = arena, answered
         self.replay = Replay()
         self._costs: dict[int, float | None] = {}
         self._excluded_votes: int | None = None
+
+    @cached_property
+    def reliability(self) -> Mapping[int, Reliability]:
+        """By contestant id, without its live calls."""
+        return with_failed_fetches(self._arena, self._answered)
+
+    @cached_property
+    def with_dealable_answers(self) -> frozenset[int]:
+        """Contestants' ids."""
+        answered = Exists(Answer.objects.dealable().filter(contestant=OuterRef("pk")))
+        return frozenset(self._arena.contestants.filter(answered).values_list("pk", flat=True))
+
+    @cached_property
+    def dealable_tasks(self) -> int:
+        """The prompts that can get votes. Rewordings of one task count once."""
+        answers = Answer.objects.dealable().filter(prompt__arena=self._arena)
+        sides = answers.values_list("prompt", "prompt__family").annotate(sides=Count("pk"))
+        return len({family or prompt for prompt, family, _ in sides.filter(sides__gte=2)})
 
     def mean_cost(self, contestant: Contestant) -> float | None:
         """Of an answer, in dollars."""
@@ -32,9 +51,9 @@ class Totals:
         for pk in contestant_ids:
             self._costs.pop(pk, None)
 
-    def excluded_votes(self, arena: Arena) -> int:
+    def excluded_votes(self) -> int:
         if self._excluded_votes is None:
-            excluded = arena.votes.not_automatic().filter(status=Vote.Status.EXCLUDED)
+            excluded = self._arena.votes.not_automatic().filter(status=Vote.Status.EXCLUDED)
             self._excluded_votes = int(excluded.aggregate(n=Sum("count", default=0))["n"])
         return self._excluded_votes
 

@@ -28,6 +28,7 @@ from tests.cast import add_answer, as_csv, change, connect, load, make_arena, pe
 from votes import arrivals, casting, exclusions, scheduling
 from votes.ballots import Ballot
 from votes.dealing import next_battle
+from votes.giveaways.deciding import decide
 from votes.importing.undoing import create_undo
 from votes.live import conversations
 from votes.merging.combining import merge
@@ -103,7 +104,7 @@ class Happenings:
     def some(self):
         often = [self.votes] * 4 + [self.undo] * 3 + [self.live_vote, self.new_prompt, self.take_in]
         edits = [self.exclusion, self.upload, self.undo_upload, self.merge, self.pause]
-        edits += [self.weights, self.rename]
+        edits += [self.weights, self.rename, self.withhold]
         happenings = self.chance.choices(often, k=self.chance.randint(1, 3))
         if self.chance.random() < 0.3:
             happenings.insert(self.chance.randrange(2), self.chance.choice(edits))
@@ -160,6 +161,10 @@ class Happenings:
     def weights(self):
         change(self.arena, weight_by="category", weights={"x": self.chance.choice([0, 1, 3])})
         self.arena.revise()
+
+    def withhold(self):
+        for each in self._model().answers.filter(is_standing=True).order_by("pk")[:4]:
+            decide(self.arena, each, withhold=True)
 
     def rename(self):
         rename(self._model(), f"Renamed {next(self.serial)}")
