@@ -257,6 +257,7 @@ CELERY_BEAT_SCHEDULE = {
         ("ratings.tasks.refit_stale", 0.5),
         ("ratings.tasks.study_stale", 1.5),
         ("ratings.benchmarks.tasks.fit_stale", 2),
+        ("ratings.tasks.prepare_answers", 5),
         ("arena.jobs.tasks.sweep", 3),
         ("arena.notices.tasks.send_notices", 10),
         ("ratings.tasks.announce_safe_choices", 20),

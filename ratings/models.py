@@ -43,6 +43,7 @@ class Refresh(Leased):
         REFIT = "refit"
         ANALYSES = "analyses"
         SCORES = "scores"
+        ANSWERS = "answers"
 
     arena = models.ForeignKey(Arena, models.CASCADE, related_name="refreshes", db_index=False)
     kind = models.CharField(max_length=40, choices=Kind)

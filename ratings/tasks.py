@@ -9,6 +9,7 @@ from arena.operations import heartbeats
 from ratings.analyses.running import ALL_ANALYSES
 from ratings.benchmarks.fitting import SCALES
 from ratings.leaderboard.announcing import announce_safe_choices, newly_safe
+from ratings.refit.prepared_answers import PREPARED_ANSWERS
 from ratings.refit.refitting import REFIT
 from votes import arrivals
 
@@ -44,6 +45,12 @@ def analyse_stale() -> None:
 @only_if(SCALES.has_work)
 def fit_stale_scores() -> None:
     SCALES.run_where_due()
+
+
+@app.task(name="ratings.tasks.prepare_answers")
+@only_if(PREPARED_ANSWERS.has_work)
+def prepare_answers() -> None:
+    PREPARED_ANSWERS.run_where_due()
 
 
 @app.task(name="ratings.tasks.announce_safe_choices")

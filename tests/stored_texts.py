@@ -30,6 +30,7 @@ ERASED = _columns(
     votes_giveawayreport="note",
     votes_livebattle="attachments",
     votes_liveturn="prompt replies",
+    votes_preparedanswer="text html",
     votes_suggestion="task reworded_task own_answer attachments",
     votes_upload="name compressed",
     votes_vote="comment",
@@ -44,7 +45,7 @@ ERASED_WITHOUT_A_MARKER = _columns(
     jobs_job="stage",
     ratings_finding="key",
     votes_liveturn="growing",
-    votes_preparedanswer="code names task text html",
+    votes_preparedanswer="code names task",
     votes_upload="mapping encoding winners",
 )
 """They are erased too, but hold a hash, a file's headings, or text only while a job runs."""

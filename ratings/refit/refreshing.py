@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Expression, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -26,7 +26,14 @@ RETRY_AFTER = timedelta(minutes=1)
 
 class Outcome(NamedTuple):
     error: str = ""
-    is_worth_retrying: bool = False
+    retry_after: timedelta | None = None
+
+
+class Unfinished(Exception):
+    """Raised by work that has stopped part of the way, and wants another turn."""
+
+    def __init__(self, wait: timedelta = timedelta(0)) -> None:
+        self.wait = wait
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +43,7 @@ class Refresher:
     """When this changes, as in an upgrade, every arena is due."""
     work: Callable[[Arena], object]
     """The arena's revision is read before the work, so a change meanwhile leaves it due."""
-    follows: str = "revision"
+    follows: str | Expression = "revision"
     """The arena's field that counts changes. An arena that lacks it is never due."""
     if_unsettled: str = (
         "The ratings could not be fitted to the latest votes: the fit did not settle."
@@ -88,7 +95,8 @@ class Refresher:
         if self._follows_votes:
             is_due |= Q(Exists(arrivals.just_arrived().filter(arena=OuterRef("pk"))))
         arenas = Arena.objects.exclude(slug__startswith=Arena.BEING_ERASED)
-        arenas = arenas.annotate(wanted_revision=F(self.follows))
+        follows = F(self.follows) if isinstance(self.follows, str) else self.follows
+        arenas = arenas.annotate(wanted_revision=follows)
         return arenas.filter(is_due, wanted_revision__isnull=False)
 
     @cached_property
@@ -134,7 +142,7 @@ class Refresher:
                     revision=arena.wanted_revision,  # type: ignore[attr-defined]
                     version=self.version,
                     error=outcome.error,
-                    retry_at=ended + RETRY_AFTER if outcome.is_worth_retrying else None,
+                    retry_at=None if outcome.retry_after is None else ended + outcome.retry_after,
                     rests_until=ended + (ended - started) * self.rest,
                 )
         return holder is not None
@@ -145,12 +153,14 @@ class Refresher:
             self.work(arena)
         except OUTAGES:
             raise  # The work is not at fault, and the next tick tries again.
+        except Unfinished as unfinished:
+            return Outcome(retry_after=unfinished.wait)
         except NotConverged:
             return Outcome(self.if_unsettled)  # The same data would fail in the same way.
         except Exception:
             where_to_look = log_error(f"Refreshing the {self.kind} of arena {arena.pk}")
             error = f"The figures could not be updated. {where_to_look}"
-            return Outcome(error, is_worth_retrying=True)
+            return Outcome(error, RETRY_AFTER)
         return Outcome()
 
 

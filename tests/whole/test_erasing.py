@@ -49,6 +49,10 @@ LEASE_RUNS_OUT = """
 UPDATE jobs_job SET lease_until = '2020-01-01 00:00', sent_at = '2020-01-01 00:00'
 WHERE state = 'running' RETURNING id
 """
+UNPREPARED = """
+SELECT 1 FROM contests_arena arena WHERE state = 'open'
+AND NOT EXISTS (SELECT 1 FROM votes_preparedanswer WHERE arena_id = arena.id)
+"""
 
 
 class Search:
@@ -136,6 +140,7 @@ def test_every_kind_of_text_and_file_is_gone_after_each_kind_of_erasure(installa
         plant_second_arena(site, second)
         site.visit("admin", "new_prompt", "rerun", form={"text": site.text(NEVER, "prompt")})
 
+        eventually(lambda: not site.rows(UNPREPARED))
         search = check(site)
         assert stored_texts.ERASED - set().union(*search.columns.values()) == set()
         copy = site.visit("admin", "prompts", "rerun").content
