@@ -23,10 +23,14 @@ _AFTER_A_WORD = re.compile(r"[ .,\"')]|<\|")
 _SIGNED_THINKING = re.compile(
     r"\A(?:(?:Thinking: .*?\nSignature: ?\S*|Redacted Thinking: \S+)(?:\n\n|\Z))+", re.S
 )
+# Every tag, token and heading that is removed has one of these, and most answers have none.
+_SIGNS = ("<", "[|", "◁", "THINK]", "INST]", "Thinking: ", "analysis", "assistantfinal")
 
 
 def strip_reasoning(text: str) -> str:
     """Return the answer alone, without control tokens or outer blank space."""
+    if not any(sign in text for sign in _SIGNS):
+        return text.strip()  # The patterns take far longer to find nothing.
     answer = _outside_reasoning_tags(final_channel(strip_signed_thinking(text)))
     return strip_control_tokens(answer.strip()).strip()
 
