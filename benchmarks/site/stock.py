@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import combinations, product
 from typing import Any
 
@@ -22,6 +22,7 @@ from ratings.stats.design import win_chance
 from ratings.stats.simulation import PROMPT_NOISE, random_strengths
 from testbed.crowd import SLUG, sample_answer
 from votes.models import Battle, Tally, Vote
+from votes.shown.preparing import prepare_answers
 
 VOTERS, TYPICAL_CHARACTERS = 2000, 1500
 
@@ -115,11 +116,8 @@ def open_all(sizes: list[dict[str, Any]]) -> list[list[str]]:
 
 def prepare_every_answer() -> None:
     """As the worker would have done, soon after the answers came."""
-    with suppress(ImportError):
-        from votes.shown.preparing import prepare_answers
-
-        for arena in Arena.objects.all():
-            prepare_answers(arena)
+    for arena in Arena.objects.all():
+        prepare_answers(arena)
     _settle()
 
 
