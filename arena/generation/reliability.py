@@ -1,15 +1,17 @@
 """How often each contestant fails or is cut off, and whether its stream is safe to show."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Count, F
 
 from arena.contests.models import Arena, Contestant
 from arena.generation import cut_prompts, pictures
-from arena.generation.calls import AnswerCall, LiveCall
 from arena.generation.models import CallRecord
 from arena.generation.planning import failures_without_answer
+
+if TYPE_CHECKING:  # Refits read this record, and need no HTTP client.
+    from arena.generation.calls import AnswerCall, LiveCall
 
 
 class Reliability(NamedTuple):
@@ -42,7 +44,7 @@ def _added(
     return totals
 
 
-def note_reasoning(calls: Iterable[AnswerCall | LiveCall]) -> None:
+def note_reasoning(calls: Iterable["AnswerCall | LiveCall"]) -> None:
     for contestant, aloud in {(c.contestant, c.thought_aloud) for c in calls if c.replies}:
         record, _ = CallRecord.objects.get_or_create(contestant=contestant)
         if record.thinks_aloud not in (True, aloud):
@@ -50,7 +52,7 @@ def note_reasoning(calls: Iterable[AnswerCall | LiveCall]) -> None:
             record.save(update_fields=["thinks_aloud"])
 
 
-def note_cut_prompts(calls: Iterable[AnswerCall | LiveCall]) -> None:
+def note_cut_prompts(calls: Iterable["AnswerCall | LiveCall"]) -> None:
     for call in calls:
         if call.is_answered and call.prompt_was_cut:
             CallRecord.objects.get_or_create(contestant=call.contestant)
@@ -69,7 +71,7 @@ def streams_only_its_answer(contestant: Contestant) -> bool:
     return CallRecord.objects.filter(contestant=contestant, thinks_aloud=False).exists()
 
 
-def note_live_call(call: LiveCall) -> None:
+def note_live_call(call: "LiveCall") -> None:
     if call.refused_pictures:
         pictures.set_takes_pictures(call.contestant, False)
         return

@@ -12,7 +12,6 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from arena.accounts import audit
-from arena.celery import app
 from arena.errors import UserError
 from arena.jobs.leases import LEASE, leased, unleased
 from arena.jobs.models import Job
@@ -82,6 +81,8 @@ def send(job: Job) -> None:
     """Tell a worker about the job once it is committed. If that fails, the sweep tells one."""
 
     def publish() -> None:
+        from arena.celery import app  # not at the start: it is large, and voting needs none of it
+
         try:
             app.send_task("arena.jobs.tasks.run", [str(job.pk)], ignore_result=True)
         except Exception as error:

@@ -46,6 +46,8 @@ def _allow_many_open_files() -> int:
 def ratings_worker(*options: str) -> None:
     import scipy.special  # noqa: F401  # now, and not while the first vote waits for its refit
 
+    if os.environ.get("DJANGO_SETTINGS_MODULE") == "arena.settings":
+        os.environ["DJANGO_SETTINGS_MODULE"] = "arena.runtime.ratings_worker_settings"
     _work(*options)
 
 

@@ -14,6 +14,8 @@ BENCHMARKS = [
     "documents",
     "prompt_list",
     "load",
+    "idle",
+    "budget",
     "scrubbing",
     "faults",
 ]

@@ -1,13 +1,14 @@
 """A picture without its metadata, upright, and of a size that every protocol takes."""
 
 import io
-from typing import NamedTuple
-
-from PIL import Image, ImageOps
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.files.attachments.errors import UnusableFile
 from arena.files.limits import MAX_PICTURE_PIXELS
 from arena.wording import gettext_noop
+
+if TYPE_CHECKING:  # Pillow is large, so it is loaded with the first picture.
+    from PIL import Image
 
 # Larger ones are scaled down. Ten, in base64, must fit in Gemini's 20 MB for a request.
 LONGEST_SIDE = 2048
@@ -35,6 +36,8 @@ def _format_of(data: bytes) -> str:
 
 
 def bare_picture(data: bytes) -> Picture:
+    from PIL import Image
+
     kind = _format_of(data)
     image = _opened(data, kind)
     fits = max(image.size) <= LONGEST_SIDE and len(data) <= MOST_BYTES
@@ -51,7 +54,9 @@ def bare_picture(data: bytes) -> Picture:
         side = max(pixels.size) * 3 // 4
 
 
-def _opened(data: bytes, kind: str) -> Image.Image:
+def _opened(data: bytes, kind: str) -> "Image.Image":
+    from PIL import Image
+
     try:
         image = Image.open(io.BytesIO(data), formats=[kind])
         if image.width * image.height > MAX_PICTURE_PIXELS:
@@ -74,7 +79,7 @@ def _opened(data: bytes, kind: str) -> Image.Image:
     return image
 
 
-def _is_bare(image: Image.Image, data: bytes, kind: str) -> bool:
+def _is_bare(image: "Image.Image", data: bytes, kind: str) -> bool:
     """Whether it is known to hold nothing but pixels. Pillow passes over some chunks of a PNG."""
     if kind == "JPEG":
         segments = [(name, len(content)) for name, content in getattr(image, "applist", [])]
@@ -94,7 +99,9 @@ def _riff_chunks(data: bytes) -> list[bytes]:
     return names
 
 
-def _pixels(image: Image.Image, kind: str) -> Image.Image:
+def _pixels(image: "Image.Image", kind: str) -> "Image.Image":
+    from PIL import ImageOps
+
     upright = ImageOps.exif_transpose(image)
     if upright.mode.startswith("I"):  # 16 bits of grey, which `convert` would clip to white
         upright = upright.point(lambda value: value / 256)

@@ -3,8 +3,6 @@
 import io
 import secrets
 
-from PIL import Image, ImageDraw, ImageFont
-
 from arena.generation.providers.types import Picture
 
 WIDTH, HEIGHT = 448, 224
@@ -16,6 +14,8 @@ def random_number() -> str:
 
 def picture_of(number: str) -> Picture:
     """Large and plain, since it tests the server and not the model's eyes."""
+    from PIL import Image, ImageDraw, ImageFont  # not at the start: it is large
+
     image = Image.new("RGB", (WIDTH, HEIGHT), "white")
     font = ImageFont.load_default(size=96)
     ImageDraw.Draw(image).text((WIDTH / 2, HEIGHT / 2), number, "black", font, anchor="mm")
