@@ -26,17 +26,17 @@ def call(child, folder):
     child.tend()
 
 
-def test_it_comes_for_each_whole_message_and_leaves_quietly(child, tmp_path, capsys):
+def test_it_comes_for_each_whole_message_and_leaves_quietly(child, tmp_path, capfd):
     (tmp_path / "1.draft").touch()
     for _ in range(2):
         child.tend()
         assert child.process is None
         call(child, tmp_path)
-    assert capsys.readouterr().err == ""
+    assert capfd.readouterr().err == ""
 
 
-def test_one_that_crashes_is_started_again(child, tmp_path, capsys):
+def test_one_that_crashes_is_started_again(child, tmp_path, capfd):
     child.part = child.part._replace(arguments=["1"])
     call(child, tmp_path)
     assert child.process is not None
-    assert "The worker stopped" in capsys.readouterr().err
+    assert "The worker stopped" in capfd.readouterr().err
