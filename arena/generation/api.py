@@ -9,7 +9,7 @@ from pydantic import Field, PositiveInt
 from arena.api.shapes import Cap, Input, Label, Page, Paging, Text, one_of, page
 from arena.contests import contestants
 from arena.contests.access import administered_arena
-from arena.generation import connecting, pictures, planning, runs, sampling
+from arena.generation import backlog, connecting, pictures, runs
 from arena.generation.providers.types import EFFORTS
 from arena.groups.limited_jobs import report_for
 from arena.jobs.models import Job
@@ -135,8 +135,7 @@ def estimate_generation(
     request: Request, slug: str, retry_failed: bool = False, sample: PositiveInt | None = None
 ) -> Any:
     arena = administered_arena(request.user, slug)
-    calls = planning.missing_calls(arena, timezone.now() if retry_failed else None)
-    found = planning.estimate(sampling.sample_of(calls, sample))
+    found = backlog.estimate(arena, timezone.now() if retry_failed else None, sample)
     return {
         "answers": found.answers,
         "likely_cost": found.likely,

@@ -124,7 +124,7 @@ def generate(
 
     from arena.contests.contestants import version_warnings
     from arena.contests.lifecycle import named_arena
-    from arena.generation import pictures, planning, runs, sampling
+    from arena.generation import backlog, pictures, planning, runs
     from arena.jobs.terminal import run_in_terminal
 
     arena = named_arena(arena_name)
@@ -134,15 +134,12 @@ def generate(
         raise UserError("This arena has no prompts. Add some with `arena import`.")
     job = None if estimate_only else runs.run_to_continue(arena, cap=cap, sample=sample)
     if job:
-        calls = runs.calls_left(job)
+        estimate = planning.estimate(runs.calls_left(job))
     else:
-        calls = planning.missing_calls(arena, timezone.now() if retry_failed else None)
-        calls = sampling.sample_of(calls, sample)
-    click.echo(
-        str(planning.estimate(calls)) if calls else "There is nothing new to fetch.", err=True
-    )
+        estimate = backlog.estimate(arena, timezone.now() if retry_failed else None, sample)
+    click.echo(str(estimate) if estimate.answers else "There is nothing new to fetch.", err=True)
     try:
-        if calls and not estimate_only:
+        if estimate.answers and not estimate_only:
             if job:
                 click.echo("Continuing the run that was started earlier.", err=True)
             else:

@@ -1,11 +1,12 @@
 """Which answers are missing, and what fetching them would cost."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Avg, Count, Exists, OuterRef, QuerySet
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 
 from arena.contests.models import SAW_ANY_PICTURES, Answer, Arena, Contestant, Prompt
 from arena.errors import UserError
@@ -68,25 +69,50 @@ def unanswered(arena: Arena) -> dict[Contestant, int]:
     return lacking
 
 
+def settling(retry_before: datetime | None) -> tuple[QuerySet[Answer], QuerySet[Failure]]:
+    """The answers and the failures, in any arena, that keep a model from being asked a prompt."""
+    failures = Failure.objects.all()
+    if retry_before:
+        failures = failures.filter(failed_at__gte=retry_before)
+    return Answer.objects.filter(is_standing=True), failures
+
+
+def waiting_prompts(arena: Arena, retry_before: datetime | None = None) -> QuerySet[Prompt]:
+    """Those that `missing_calls` has a call for."""
+    models = connected(arena)
+    for rows in settling(retry_before):
+        pair = rows.filter(contestant=OuterRef("pk"), prompt=OuterRef(OuterRef("pk")))
+        models = models.exclude(Exists(pair))
+    # True is the greater, so this leaves out only a model without pictures from a prompt with them.
+    able = models.filter(takes_pictures__gte=OuterRef("has_pictures"))
+    return prompts_to_answer(arena).filter(Exists(able))
+
+
 def missing_calls(
-    arena: Arena, retry_before: datetime | None = None, of: QuerySet[Contestant] | None = None
+    arena: Arena,
+    retry_before: datetime | None = None,
+    of: QuerySet[Contestant] | None = None,
+    among: Collection[int] | None = None,
 ) -> list[AnswerCall]:
     """Prompt by prompt, so that a run that stops early still leaves pairs to vote on.
 
     What has failed is left out, unless it failed before `retry_before`. The calls are `of` these
-    connected models, or else of all that are not paused.
+    connected models, or else of all that are not paused. `among` are ids of prompts to keep to.
     """
-    answers = Answer.objects.filter(contestant__arena=arena, is_standing=True)
-    failures = Failure.objects.filter(contestant__arena=arena)
-    if retry_before:
-        failures = failures.filter(failed_at__gte=retry_before)
+    prompts = prompts_to_answer(arena)
+    answers, failures = settling(retry_before)
+    is_wanted = Q(contestant__arena=arena)
+    if among is not None:
+        prompts, is_wanted = prompts.filter(pk__in=among), Q(prompt__in=among)
     settled = {
-        pair for rows in (answers, failures) for pair in rows.values_list("contestant", "prompt")
+        pair
+        for rows in (answers, failures)
+        for pair in rows.filter(is_wanted).values_list("contestant", "prompt")
     }
     asked = connected(arena) if of is None else of
     models = {each: ModelSettings.of(each) for each in asked.order_by("pk")}
     calls = []
-    for prompt in prompts_to_answer(arena).order_by("pk"):
+    for prompt in prompts.order_by("pk"):
         context = prompt.context
         calls += [
             AnswerCall(model=model, contestant=contestant, prompt=prompt, context=context)
@@ -169,16 +195,24 @@ class Estimate:
         return " ".join(sentences)
 
 
+def usual_output_tokens(contestants: Iterable[Contestant]) -> dict[int, float | None]:
+    """By id, for those that have prices. It makes no difference to the others."""
+    priced = [each for each in contestants if each.input_price is not None]
+    answers = Answer.objects.filter(contestant__in=priced)
+    return dict(answers.values_list("contestant").annotate(Avg("output_tokens")))
+
+
 def estimate(calls: Sequence[AnswerCall]) -> Estimate:
-    shares = []
-    for contestant in dict.fromkeys(call.contestant for call in calls):
-        usual = contestant.answers.aggregate(tokens=Avg("output_tokens"))["tokens"]
-        model = ModelSettings.of(contestant)
+    by_contestant = defaultdict(list)
+    for call in calls:
+        by_contestant[call.contestant].append(call)
+    usual, shares = usual_output_tokens(by_contestant), []
+    for contestant, its_calls in by_contestant.items():
+        model, tokens = ModelSettings.of(contestant), usual.get(contestant.pk)
         likely, highest = 0.0, []
-        for call in calls:
-            if call.contestant == contestant:
-                so_far, left = call.progress()
-                likely += costs.likely_cost(model, left, usual, so_far, call.context)
-                highest.append(sum(call.highest_costs()))
+        for call in its_calls:
+            so_far, left = call.progress()
+            likely += costs.likely_cost(model, left, tokens, so_far, call.context)
+            highest.append(sum(call.highest_costs()))
         shares.append(Share(model, contestant.pk, len(highest), likely, sum(highest), min(highest)))
     return Estimate(shares)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from arena.accounts import audit
 from arena.contests.models import Answer, Arena, Contestant
 from arena.errors import UserError
-from arena.generation import kept_turns, pictures, planning, reliability, sampling
+from arena.generation import backlog, kept_turns, pictures, planning, reliability, sampling
 from arena.generation.calls import AnswerCall, measurements
 from arena.generation.models import Failure
 from arena.generation.paid_runs import PaidRun, Tally
@@ -41,8 +41,9 @@ def create_run(
     if in_the_way(arena, Job.FETCHING_ANSWERS):
         raise UserError("Answers are being fetched already.")
     now = timezone.now()
-    calls = sampling.sample_of(planning.missing_calls(arena, now if retry_failed else None), sample)
-    estimate = planning.estimate(calls)
+    retry_before = now if retry_failed else None
+    sampled = sampling.sample_calls(arena, sample, retry_before) if sample else []
+    estimate = planning.estimate(sampled) if sample else backlog.estimate(arena, retry_before)
     if not estimate.answers:
         raise UserError("There is nothing to fetch.")
     estimate.check_cap(cap)
@@ -53,7 +54,7 @@ def create_run(
         "answers": estimate.answers,
     }
     if sample:
-        prompts = sorted(prompt.pk for prompt in sampling.prompts_of(calls))
+        prompts = sorted({call.prompt.pk for call in sampled})
         title += f" to a sample of {counted(len(prompts), 'prompt')}"
         arguments |= {"sample": sample, "prompts": prompts}  # A resumed run keeps to these.
     job = arena.jobs.create(
@@ -65,10 +66,7 @@ def create_run(
 
 def calls_left(job: Job) -> list[AnswerCall]:
     retry_before = job.created_at if job.arguments["retry_failed"] else None
-    calls = planning.missing_calls(job.arena, retry_before)
-    if sample := set(job.arguments.get("prompts", ())):
-        return [call for call in calls if call.prompt.pk in sample]
-    return calls
+    return planning.missing_calls(job.arena, retry_before, among=job.arguments.get("prompts"))
 
 
 def run_generation(run: Run) -> str:

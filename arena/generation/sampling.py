@@ -1,31 +1,40 @@
 """A few prompts to fetch first, to see that the models and prompts work before paying for all."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, zip_longest
+from collections import Counter
+from datetime import datetime
+from itertools import islice
 
-from arena.contests.models import Prompt
+from django.db.models import Count, Min, QuerySet
+
+from arena.contests.models import Arena, Prompt
+from arena.generation import planning
 from arena.generation.calls import AnswerCall
 
 # The page offers a sample of this size, once so many prompts are waiting.
 OFFERED_PROMPTS, MANY_PROMPTS = 10, 30
 
 
-def prompts_of(calls: Sequence[AnswerCall]) -> set[Prompt]:
-    return {call.prompt for call in calls}
+def is_worth_offering(arena: Arena) -> bool:
+    return planning.waiting_prompts(arena)[:MANY_PROMPTS].count() == MANY_PROMPTS
 
 
-def sample_of(calls: Sequence[AnswerCall], size: int | None) -> list[AnswerCall]:
-    """All the calls for so many prompts. The categories take turns, the largest first.
+def sample_calls(arena: Arena, size: int, retry_before: datetime | None = None) -> list[AnswerCall]:
+    """All the missing calls for so many prompts.
 
     Fingerprints are as good as a lot, and give the estimate and the run the same prompts.
     """
-    if size is None:
-        return list(calls)
-    by_category = defaultdict(list)
-    for prompt in sorted(prompts_of(calls), key=lambda prompt: (prompt.fingerprint, prompt.pk)):
-        by_category[prompt.category].append(prompt)
-    rounds = zip_longest(*sorted(by_category.values(), key=len, reverse=True))
-    in_turn = [prompt for prompt in chain.from_iterable(rounds) if prompt]
-    chosen = set(in_turn[:size])
-    return [call for call in calls if call.prompt in chosen]
+    waiting = planning.waiting_prompts(arena, retry_before)
+    in_order = waiting.order_by("fingerprint", "pk").values_list("pk", flat=True)
+    chosen: list[int] = []
+    for category, places in _places(waiting, size).items():
+        chosen += in_order.filter(category=category)[:places]
+    return planning.missing_calls(arena, retry_before, among=chosen)
+
+
+def _places(prompts: QuerySet[Prompt], size: int) -> Counter[str]:
+    """How many each category gets. They take turns, the largest first."""
+    categories = prompts.values_list("category").annotate(number=Count("pk"))
+    sizes = dict(list(categories.order_by("-number", Min("fingerprint"), Min("pk")))[:size])
+    turns = range(max(sizes.values(), default=0))
+    in_turn = (category for turn in turns for category, number in sizes.items() if number > turn)
+    return Counter(islice(in_turn, min(size, sum(sizes.values()))))

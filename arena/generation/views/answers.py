@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from arena.contests.access import administered_arena
 from arena.contests.contestants import version_warnings
-from arena.generation import pictures, planning, runs, sampling
-from arena.generation.calls import AnswerCall
+from arena.contests.models import Arena
+from arena.generation import backlog, pictures, planning, runs, sampling
 from arena.generation.forms import FetchForm
 from arena.generation.models import CallRecord
 from arena.generation.reliability import cut_prompt_warnings
@@ -34,20 +34,14 @@ def answers(request: Request, slug: str) -> HttpResponse:
     # Read once: only a run that the page shows as unfinished makes it reload at the end.
     jobs = list(arena.jobs.filter(kind__in=Job.FETCHING_ANSWERS)[:5])
     spending = arena.jobs.aggregate(total=Sum("spent"), allowed_for=Sum("unconfirmed"))
-    missing = planning.missing_calls(arena)
-    to_fetch = planning.estimate(missing)
-    with_retries = planning.estimate(planning.missing_calls(arena, timezone.now()))
+    running = any(not job.is_finished for job in jobs)
     context = {
         "arena": arena,
         "form": form,
         "has_models": planning.connected(arena).exists(),
         "has_prompts": arena.prompts.in_use().exists(),
-        "running": any(not job.is_finished for job in jobs),
-        "estimate": to_fetch if to_fetch.answers else with_retries,
-        "has_new": bool(to_fetch.answers),
-        "with_retries": with_retries,
-        "unanswered": {} if with_retries.answers else planning.unanswered(arena),
-        "sample": _sample_on_offer(missing),
+        "running": running,
+        **({} if running else _on_offer(arena, has_failures=failures.exists())),
         "without_pictures": (left_out := pictures.prompts_left_out(arena)),
         "some_could_take_pictures": any(not model.body for model in left_out),
         "out_of_tokens": planning.out_of_tokens(arena),
@@ -61,10 +55,22 @@ def answers(request: Request, slug: str) -> HttpResponse:
     return render(request, "generation/answers.html", context)
 
 
-def _sample_on_offer(missing: list[AnswerCall]) -> dict[str, object]:
-    if len(sampling.prompts_of(missing)) < sampling.MANY_PROMPTS:
+def _on_offer(arena: Arena, *, has_failures: bool) -> dict[str, object]:
+    to_fetch = backlog.estimate(arena)
+    with_retries = backlog.estimate(arena, timezone.now()) if has_failures else to_fetch
+    return {
+        "estimate": to_fetch if to_fetch.answers else with_retries,
+        "has_new": bool(to_fetch.answers),
+        "with_retries": with_retries,
+        "unanswered": {} if with_retries.answers else planning.unanswered(arena),
+        "sample": _sample_on_offer(arena) if to_fetch.answers else {},
+    }
+
+
+def _sample_on_offer(arena: Arena) -> dict[str, object]:
+    if not sampling.is_worth_offering(arena):
         return {}
-    calls = sampling.sample_of(missing, sampling.OFFERED_PROMPTS)
+    calls = sampling.sample_calls(arena, sampling.OFFERED_PROMPTS)
     return {
         "prompts": sampling.OFFERED_PROMPTS,
         "categories": len({call.prompt.category for call in calls}),
