@@ -233,11 +233,10 @@ def list_votes(request: Request, slug: str, paging: Query[Paging], unblind: Unbl
     check_may_list(administered_arena(request.user, slug))
     arena = unblinded_arena(request, slug, unblind)
     hidden = hidden_from(request.user, arena)
-    as_row = VoteRows(arena, hidden=hidden)
-
-    def shown(vote: Vote) -> dict[str, Any]:
-        row = as_row(vote)
-        return row._asdict() | {"reasons": row.voter_reasons, "automatic_tie": row.is_automatic_tie}
-
     paged = page_in_order if arena.is_anonymous else page
-    return paged(exported_votes(arena), paging, shown) | {"limited_prompts": hidden.count()}
+    found = paged(exported_votes(arena), paging, lambda vote: vote)
+    items = [
+        row._asdict() | {"reasons": row.voter_reasons, "automatic_tie": row.is_automatic_tie}
+        for row in VoteRows(arena, hidden=hidden).of(found["items"])
+    ]
+    return found | {"items": items, "limited_prompts": hidden.count()}

@@ -2,32 +2,28 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 
 from django.utils.crypto import salted_hmac
 
 from arena.accounts.models import User
-from arena.contests.exporting import exported_id
-from arena.contests.models import Answer, Arena, Prompt
+from arena.contests.models import Arena
 from arena.files.columns.layouts import CONTEXT
 from arena.files.exporting import context_cells
 from arena.files.rows import Outcome, Turns, VoteRow
 from arena.groups.limits import NOTHING, Hidden
-from arena.text.caching import SizedCache
-from arena.text.prompt_context import NO_CONTEXT, Context, stored_context
+from arena.text.prompt_context import NO_CONTEXT
 from arena.text.reasoning import strip_reasoning
+from votes.importing.pieces import slices
 from votes.models import Batch, Vote, VoteQuerySet
 from votes.privacy.holding_back import for_lists
 from votes.reasons.packing import unpacked
+from votes.voted_texts import Texts, with_texts
 
 PAIR_COLUMNS = ["prompt", "chosen", "rejected", "chosen_model", "rejected_model", *CONTEXT]
-CACHED_MEGABYTES = 32
 PAGE = 2000
 PSEUDONYM = re.compile(r"voter-[0-9a-f]{10}")
-
-_T = TypeVar("_T")
 
 
 def pseudonym(arena: Arena, voter: int | str) -> str:
@@ -47,7 +43,7 @@ def in_pages(votes: VoteQuerySet) -> Iterator[Vote]:
     ids = array("q", votes.values_list("pk", flat=True).iterator(PAGE))
     for start in range(0, len(ids), PAGE):
         page = ids[start : start + PAGE]
-        found = Vote.objects.in_bulk(page)
+        found = {vote.pk: vote for vote in Vote.objects.filter(pk__in=page)}
         yield from (found[pk] for pk in page if pk in found)
 
 
@@ -59,23 +55,16 @@ class VoteRows:
         self._hidden = hidden.prompt_ids()
         self._arena, self._name_voters = arena, name_voters
         self._models = dict(arena.contestants.values_list("pk", "name"))
-        imported = Answer.objects.filter(
-            contestant__arena=arena, is_standing=True, origin=Answer.Origin.IMPORT
-        )
-        self._imported: dict[tuple[int, int | None], int] = {
-            (who, prompt): pk
-            for pk, who, prompt in imported.values_list("pk", "contestant", "prompt")
-        }
-        erased = arena.prompts.filter(status=Prompt.Status.ERASED)
-        self._erased = set(erased.values_list("pk", flat=True))
-        self._prompt = _remembering(_prompt)
-        self._text = _remembering(_text)
-        self._voter = cache(self._find_voter)
+        self._pseudonym = cache(partial(pseudonym, arena))
 
-    def __call__(self, vote: Vote) -> VoteRow:
-        row = self._whole(vote)
-        if vote.prompt_id not in self._hidden:
-            return row
+    def of(self, votes: Iterable[Vote]) -> Iterator[VoteRow]:
+        for page in slices(votes, PAGE):
+            emails = self._emails(page)
+            for vote, texts in with_texts(page):
+                row = self._whole(vote, texts, emails)
+                yield self._without_texts(row) if vote.prompt_id in self._hidden else row
+
+    def _without_texts(self, row: VoteRow) -> VoteRow:
         ticked = tuple(each for each in row.voter_reasons if each in self._arena.reasons)
         return row._replace(
             prompt=(),
@@ -86,71 +75,41 @@ class VoteRows:
             voter_reasons=ticked,
         )
 
-    def _whole(self, vote: Vote) -> VoteRow:
-        prompt_id, prompt, context = self._prompt(vote.prompt_id)
+    def _whole(self, vote: Vote, texts: Texts, emails: Mapping[int, str]) -> VoteRow:
         is_verdict = vote.source == Vote.Source.JUDGE
         # Even a pseudonym would tie all of a person's votes to their most telling comment.
         is_unsigned = self._arena.is_anonymous and not is_verdict
-        voter = "" if is_verdict or is_unsigned else self._voter(vote.voter_id or vote.voter_label)
         return VoteRow(
             vote.pk,
             self._models[vote.contestant_a_id],
             self._models[vote.contestant_b_id],
             Outcome(vote.outcome),
-            prompt,
-            prompt_id,
-            # A vote that came with no texts is about the imported answers, as in the fit.
-            self._text(
-                vote.answer_a_id or self._imported.get((vote.contestant_a_id, vote.prompt_id))
-            ),
-            self._text(
-                vote.answer_b_id or self._imported.get((vote.contestant_b_id, vote.prompt_id))
-            ),
-            voter=voter,
+            texts.task.turns,
+            texts.task.exported_id,
+            texts.answer_a,
+            texts.answer_b,
+            voter="" if is_verdict or is_unsigned else self._voter(vote, emails),
             time=None if is_unsigned else vote.cast_at,
             llm_judge=vote.voter_label if is_verdict else "",
             count=vote.count,
-            comment="" if vote.prompt_id in self._erased else vote.comment,
+            comment="" if texts.task.is_erased else vote.comment,
             shown_first=Outcome.A if vote.a_was_first else None,
             voter_reasons=unpacked(vote.reasons),
             automatic_tie=vote.source == Vote.Source.IDENTICAL or None,
-            context=context,
+            context=texts.task.context,
         )
 
-    def _find_voter(self, voter: int | str) -> str:
-        if voter and not self._name_voters:
-            return pseudonym(self._arena, voter)
-        return voter if isinstance(voter, str) else User.objects.get(pk=voter).email
+    def _emails(self, votes: Iterable[Vote]) -> dict[int, str]:
+        if not self._name_voters:
+            return {}
+        voters = User.objects.filter(pk__in={vote.voter_id for vote in votes})
+        return dict(voters.values_list("pk", "email"))
 
-
-def _remembering(read: Callable[[int | None], _T]) -> Callable[[int | None], _T]:
-    kept: SizedCache[_T] = SizedCache(CACHED_MEGABYTES)
-
-    def remembered(pk: int | None) -> _T:
-        try:
-            return kept[pk]
-        except KeyError:
-            kept[pk] = found = read(pk)
-            return found
-
-    return remembered
-
-
-def _prompt(pk: int | None) -> tuple[str, Turns, Context]:
-    if pk is None:
-        return "", (), NO_CONTEXT
-    prompts = Prompt.everything.values_list("status", "key", "turns", *Context._fields)
-    status, key, turns, *context = prompts.get(pk=pk)
-    if status == Prompt.Status.ERASED:  # It keeps its text until a worker gets to it.
-        return exported_id(pk, key), (), NO_CONTEXT
-    return exported_id(pk, key), tuple(turns), stored_context(*context)
-
-
-def _text(pk: int | None) -> Turns:
-    if pk is None:
-        return ()
-    status, turns = Answer.everything.values_list("prompt__status", "turns").get(pk=pk)
-    return () if status == Prompt.Status.ERASED else tuple(turns)
+    def _voter(self, vote: Vote, emails: Mapping[int, str]) -> str:
+        if self._name_voters:
+            return emails[vote.voter_id] if vote.voter_id else vote.voter_label
+        voter = vote.voter_id or vote.voter_label
+        return self._pseudonym(voter) if voter else ""
 
 
 def preference_pairs(rows: Iterable[VoteRow]) -> Iterator[dict[str, object]]:

@@ -138,10 +138,8 @@ def _lines(
         yield from _table(training_pairs.COLUMNS, pairs.rows(), file_format)
         tell(pairs.summary())
     else:
-        vote_rows = map(
-            votes.VoteRows(arena, name_voters=name_voters, hidden=hidden),
-            votes.in_pages(votes.exported_votes(arena)),
-        )
+        as_rows = votes.VoteRows(arena, name_voters=name_voters, hidden=hidden)
+        vote_rows = as_rows.of(votes.in_pages(votes.exported_votes(arena)))
         if what == "votes":
             noted = _noting_files(vote_rows, named)
             yield from export_lines(Kind.VOTES, noted, file_format, contents.statuses(arena))

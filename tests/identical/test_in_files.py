@@ -40,7 +40,7 @@ def test_an_export_imports_into_the_same_board_with_the_ties_marked(arena, voter
 
 def test_rating_a_file_says_how_many_ties_are_automatic(arena, voter):
     vote_on_all(voter)
-    rows = list(map(VoteRows(arena), exported_votes(arena)))
+    rows = list(VoteRows(arena).of(exported_votes(arena)))
     assert rate_rows(rows, style=True, by_prompt=True, tolerance=35)["automatic_ties"] == 4
 
 

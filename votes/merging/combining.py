@@ -1,7 +1,7 @@
 """Making one contestant of two names for the same model."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from arena.contests.models import Answer, Contestant
 from arena.errors import UserError
@@ -51,10 +51,13 @@ def _move_battles(duplicate: Contestant, kept: Contestant) -> None:
     """So that nobody is dealt a pair again under its new name."""
     battles = Battle.objects.filter(Q(low=duplicate) | Q(high=duplicate))
     battles.filter(state=Battle.State.WAITING, votes=None).delete()
-    for battle in battles.exclude(Q(low=kept) | Q(high=kept)):
-        low, high = sorted({battle.low_id, battle.high_id, kept.pk} - {duplicate.pk})
-        same = Battle.objects.filter(
-            voter=battle.voter_id, prompt=battle.prompt_id, low=low, high=high
-        )
-        if not same.exists():
-            Battle.objects.filter(pk=battle.pk).update(low=low, high=high)
+    dealt = Battle.objects.filter(voter=OuterRef("voter"), prompt=OuterRef("prompt"))
+    for side, rival in (("low", "high"), ("high", "low")):
+        moving = Battle.objects.filter(**{side: duplicate})
+        # A battle has its two models in order of id, so the rival may change sides.
+        below = moving.filter(**{f"{rival}__lt": kept.pk})
+        below = below.exclude(Exists(dealt.filter(low=OuterRef(rival), high=kept)))
+        below.update(low=F(rival), high=kept)
+        above = moving.filter(**{f"{rival}__gt": kept.pk})
+        above = above.exclude(Exists(dealt.filter(low=kept, high=OuterRef(rival))))
+        above.update(low=kept, high=F(rival))
