@@ -16,6 +16,7 @@ in_arena: list[URLPattern | URLResolver] = [
     path("battles/<uuid:battle_id>/undo/", views.undo, name="undo"),
     path("vote/declined/", declined, name="declined"),
     path("my-votes/", views.who_wrote_what, name="reveal"),
+    path("prompts/masked/", giveaways.hidden_names, name="masked_names"),
     path("prompts/giveaways/", giveaways.giveaways, name="giveaways"),
     path("prompts/giveaways/<int:answer_id>/", giveaways.decide, name="decide_giveaway"),
     path("models/merge/", merge, name="merge"),

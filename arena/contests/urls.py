@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from arena.contests.attachments.views import attachment, attachment_text
-from arena.contests.views import arenas, contestants, hidden_names, overview, prompts, settings
+from arena.contests.views import arenas, contestants, overview, prompts, settings
 from arena.contests.views.archive import archive, bring_back
 from arena.contests.views.closing_date import closing_date
 from arena.contests.views.decision_settings import decision_settings
@@ -18,7 +18,6 @@ in_arena = [
     path("closing-date/", closing_date, name="closing_date"),
     path("prompts/", prompt_list, name="prompts"),
     path("prompts/new/", prompts.new_prompt, name="new_prompt"),
-    path("prompts/masked/", hidden_names.hidden_names, name="masked_names"),
     path("prompts/<int:prompt_id>/", prompts.edit_prompt, name="edit_prompt"),
     path("prompts/<int:prompt_id>/status/", prompts.set_prompt_status, name="prompt_status"),
     path("prompts/<int:prompt_id>/answers/", prompts.prompt_answers, name="prompt_answers"),

@@ -34,7 +34,8 @@ def sample_calls(arena: Arena, size: int, retry_before: datetime | None = None) 
 def _places(prompts: QuerySet[Prompt], size: int) -> Counter[str]:
     """How many each category gets. They take turns, the largest first."""
     categories = prompts.values_list("category").annotate(number=Count("pk"))
-    sizes = dict(list(categories.order_by("-number", Min("fingerprint"), Min("pk")))[:size])
+    categories = categories.alias(first=Min("fingerprint"), oldest=Min("pk"))
+    sizes = dict(list(categories.order_by("-number", "first", "oldest"))[:size])
     turns = range(max(sizes.values(), default=0))
     in_turn = (category for turn in turns for category, number in sizes.items() if number > turn)
     return Counter(islice(in_turn, min(size, sum(sizes.values()))))

@@ -50,7 +50,7 @@ def arena(provider):
     models[0].answers.update(output_tokens=40)
     arena.prompts.filter(pk=prompt.pk).update(status=Prompt.Status.RETIRED)
     begun = next(call for call in planning.missing_calls(arena) if len(call.turns()) > 1)
-    begun.replies = [Reply(text="A first reply.")]
+    begun.replies = [Reply("A first reply.", "complete", "stop", "", 9, 9, None, 1)]
     kept_turns.keep(begun)
     return arena
 

@@ -15,6 +15,7 @@ from arena.contests.models import Answer, Arena
 from arena.groups.limits import check_may_read, hidden_from
 from arena.web import Request, errors_as_messages, page_of
 from votes.giveaways import deciding, listing
+from votes.giveaways.hidden_names import masking_summary
 
 # Of the reported answers, and of those with a name. Deciding on one makes room for the next.
 MOST_SHOWN = 20
@@ -89,3 +90,20 @@ def _hide_name(request: Request, arena: Arena, answer: Answer) -> None:
     seen = listing.answers_of(arena).filter(pk__in={answer.pk, *mended})
     expose(request.user, seen.values_list("prompt", flat=True))
     messages.success(request, "That name is now hidden in every answer.")
+
+
+@require_safe
+def hidden_names(request: Request, slug: str) -> HttpResponse:
+    """What was masked, without saying whose answer it was in or quoting any of it."""
+    arena = administered_arena(request.user, slug)
+    hidden = hidden_from(request.user, arena)
+    page = page_of(request, hidden.left_out_of(arena.prompts.in_use()).order_by("pk"), size=100)
+    words, places = masking_summary(arena, list(page))
+    context = {
+        "arena": arena,
+        "hidden": hidden,
+        "page": page,
+        "words": words.most_common(),
+        "places": places.items(),
+    }
+    return render(request, "giveaways/hidden_names.html", context)

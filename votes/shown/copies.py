@@ -14,6 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext
 
@@ -25,6 +26,8 @@ from arena.text.reasoning import strip_reasoning
 _MASK_PLACE, _LABEL_PLACE, _BETWEEN_TURNS = "\ufdd3", "\ufdd4", "\ufdd5"
 # A database's text cannot hold the first two kinds.
 _UNSTORABLE = re.compile(f"[\0\ud800-\udfff{_MASK_PLACE}{_LABEL_PLACE}{_BETWEEN_TURNS}]")
+# Of stored copies. An empty one says nothing about its answer.
+HAS_NO_MASK = ~Q(text="") & ~Q(text__contains=_MASK_PLACE)
 _LIBRARIES = ("latex2mathml", "markdown-it-py", "nh3", "pygments")
 
 
