@@ -51,8 +51,12 @@ def new_database(server_url, copy_of="template1"):
 
 
 class Postgres:
+    def __init__(self, inside=None):
+        self._inside = inside
+
     def __enter__(self):
-        self._port, self._folder = free_port(), tempfile.mkdtemp(prefix="blind-arena-postgres-")
+        self._port = free_port()
+        self._folder = tempfile.mkdtemp(prefix="blind-arena-postgres-", dir=self._inside)
         self.url = f"postgres://arena@127.0.0.1:{self._port}/postgres"
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self._user:

@@ -1,9 +1,9 @@
-"""Room on the disk that holds the database. PostgreSQL's cannot be seen from here."""
+"""Room on the disk that holds the database."""
 
 import shutil
 
 from django.conf import settings
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 
 from arena.errors import UserError
 from arena.files.limits import MEGABYTE
@@ -13,6 +13,12 @@ RESERVE_BYTES = 100 * MEGABYTE
 RESERVE_OF_SMALL_DISK = 0.25
 FULL_BELOW_BYTES = 1 * MEGABYTE
 FULL = "The database's disk is full. Free some room on it, or give it more."
+_SPILL = f"""
+    WITH filler AS MATERIALIZED (
+        SELECT repeat('x', 1024) AS kilobyte FROM generate_series(1, {FULL_BELOW_BYTES // 1024})
+    )
+    SELECT count(kilobyte) FROM filler
+"""
 
 
 class NoRoom(UserError):
@@ -20,12 +26,29 @@ class NoRoom(UserError):
 
 
 def is_full() -> bool:
-    is_ours = connection.vendor == "sqlite"
-    return is_ours and shutil.disk_usage(settings.ARENA_DATA_DIR).free < FULL_BELOW_BYTES
+    if connection.vendor == "sqlite":
+        return shutil.disk_usage(settings.ARENA_DATA_DIR).free < FULL_BELOW_BYTES
+    try:
+        write_scratch_file()
+    except OperationalError as error:
+        return is_from_full_disk(error)
+    return False
+
+
+def write_scratch_file() -> None:
+    """PostgreSQL does not say how much room it has, so it is made to use some for a moment.
+
+    Rows that outgrow `work_mem` go to a file. That needs no privilege, and leaves nothing behind.
+    """
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL work_mem = '64kB'")
+        cursor.execute("SET LOCAL temp_tablespaces = ''")  # so on the disk of the tables
+        cursor.execute(_SPILL)
+        transaction.set_rollback(True)  # or the settings would last as long as an outer transaction
 
 
 def check_room(for_bytes: int = 0) -> None:
-    """Call it before each piece of a large write."""
+    """Call it before each piece of a large write. PostgreSQL's room is not known."""
     if connection.vendor != "sqlite":
         return
     usage = shutil.disk_usage(settings.ARENA_DATA_DIR)

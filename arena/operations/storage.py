@@ -7,7 +7,8 @@ from arena.operations.rewriting_sqlite import waiting_at_most
 
 # Longer than any transaction of ours, apart from the rewriting of a very large database.
 WAIT_FOR_LOCK_MILLISECONDS = 5000
-NO_DATABASE = "The database does not answer."
+# PostgreSQL stops when it has no room for its write-ahead log, and then cannot be asked why.
+NO_DATABASE = "The database does not answer. See that it is running, and that its disk is not full."
 LOCKED = (
     "Another process has held the database's lock for seconds. If this lasts, restart the site."
 )

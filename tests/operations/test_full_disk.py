@@ -26,7 +26,13 @@ PROMPTS = as_jsonl([{"prompt": f"Task {n}: {'words ' * 100}"} for n in range(300
 @pytest.fixture
 def sqlite(db):
     if connection.vendor != "sqlite":
-        pytest.skip("PostgreSQL's disk cannot be seen from the site.")
+        pytest.skip("PostgreSQL's room cannot be measured from the site.")
+
+
+@pytest.fixture
+def postgresql(db):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite's room is measured instead.")
 
 
 def pragma(name):
@@ -90,6 +96,25 @@ def test_with_a_full_disk_the_site_is_not_ready_and_admins_are_told(sqlite, admi
     assert admin.get("/healthz").status_code == 200
     for page in ("arena", "leaderboard"):
         assert disk.FULL in words(admin.open(page))
+
+
+def test_postgresql_is_made_to_use_its_disk_and_keeps_its_settings(postgresql):
+    with connection.cursor() as cursor:
+        usual = cursor.execute("SHOW work_mem").fetchone()
+        disk.write_scratch_file()
+        assert cursor.execute("SHOW work_mem").fetchone() == usual
+        cursor.execute("SET LOCAL temp_file_limit = '512kB'")
+    with pytest.raises(OperationalError, match="temp_file_limit"):
+        disk.write_scratch_file()
+    assert not disk.is_full()  # An operator's limit on such files keeps no vote out.
+
+
+def test_when_postgresql_has_no_room_the_site_is_not_ready(postgresql, admin, monkeypatch):
+    assert admin.get("/readyz").status_code == 200
+    monkeypatch.setattr(disk, "_SPILL", "DO 'BEGIN RAISE disk_full; END'")
+    ready = admin.get("/readyz")
+    assert (ready.status_code, ready.text) == (503, f"{disk.FULL}\n")
+    assert disk.FULL in words(admin.open("arena"))
 
 
 @pytest.mark.slow
