@@ -5,12 +5,16 @@ Django takes ten times as long to build a small query as the database takes to a
 
 import re
 import uuid
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Expression, Model
+
+_Model = TypeVar("_Model", bound=Model)
 
 IS_POSTGRESQL = settings.DATABASES["default"]["ENGINE"] == "django.db.backends.postgresql"
 
@@ -39,9 +43,28 @@ def planned_once(sql: str) -> str:
 
 
 def columns(model: type[Model]) -> str:
-    """All of them, for `objects.raw`."""
+    """All of them, for `instance` or `objects.raw`."""
     table = model._meta.db_table
     return ", ".join(f'{table}."{field.column}"' for field in model._meta.fields)
+
+
+def instance(model: type[_Model], row: Sequence[Any]) -> _Model:
+    """From a row of `columns(model)`. `objects.raw` works all this out each time."""
+    fields = model._meta.fields
+    values = list(row)
+    for place, column, convert in _converters(model):
+        values[place] = convert(values[place], column, connection)
+    return model.from_db(connection.alias, [field.attname for field in fields], values)
+
+
+@cache
+def _converters(model: type[Model]) -> list[tuple[int, Expression, Callable[..., Any]]]:
+    found = []
+    for place, field in enumerate(model._meta.fields):
+        column = field.get_col(model._meta.db_table)
+        converters = connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+        found += [(place, column, convert) for convert in converters]
+    return found
 
 
 def _as_stored(value: object) -> Any:

@@ -8,6 +8,9 @@ handler404 = "arena.languages.error_pages.page_not_found"
 handler500 = "arena.operations.server_error.server_error"
 
 urlpatterns = [
+    # Routes are tried in order, and nearly every request is a vote or a leaderboard's poll.
+    path("", include("votes.urls")),
+    path("", include("ratings.urls")),
     path("", include("arena.accounts.urls")),
     path("api/v1/", include("arena.api.urls")),
     path("", include("arena.contests.urls")),
@@ -17,6 +20,4 @@ urlpatterns = [
     path("", include("arena.languages.urls")),
     path("", include("arena.notices.urls")),
     path("no-mail/<str:token>/", opt_out, name="opt_out"),
-    path("", include("votes.urls")),
-    path("", include("ratings.urls")),
 ]

@@ -59,6 +59,11 @@ def stored_votes(installation):
     return installation.python(_STORED)
 
 
+def posted(form):
+    """With its token, as the page sends it."""
+    return urlencode(form | {"csrfmiddlewaretoken": CSRF}) if form else ""
+
+
 class Visitor:
     def __init__(self, port, session, slug=SLUG, keeps_alive=False):
         self.port, self.home = port, f"/arenas/{slug}/"
@@ -66,7 +71,6 @@ class Visitor:
         self._kept_link = self._new_link() if keeps_alive else None
         self.headers = {
             "Cookie": f"arena_session={session}; csrftoken={CSRF}",
-            "X-CSRFToken": CSRF,
             "Content-Type": "application/x-www-form-urlencoded",
         }
 
@@ -76,7 +80,7 @@ class Visitor:
         headers = self.headers if whole_page else self.headers | {"HX-Request": "true"}
         started = time.perf_counter()
         try:
-            link.request("POST" if form else "GET", self.home + path, urlencode(form), headers)
+            link.request("POST" if form else "GET", self.home + path, posted(form), headers)
             reply = link.getresponse()
             text = reply.read().decode() if reply.status in (200, 204) else None
         except (OSError, http.client.HTTPException):

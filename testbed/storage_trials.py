@@ -80,7 +80,8 @@ class StorageTrial(Trial):
         file = self.installation.write("bulk.jsonl", "\n".join(rows))
         with self._no_vote_fails(), self.disk.leaving(SQLITE_DISK_MEGABYTES // 4 + 6):
             refusal = self.installation.run("import", crowd.SLUG, file, succeeds=False).stderr
-            assert "kept free for votes" in refusal and "Nothing was imported" in refusal, refusal
+            assert "kept free for votes" in refusal, refusal
+            assert "Nothing was imported" in refusal, refusal
             self.voting_goes_on()
             assert self._readiness().status_code == 200
         assert self.installation.python(_LEFT_BY_IMPORTS) == 0
@@ -114,7 +115,8 @@ class StorageTrial(Trial):
         folder = self.installation.folder
         with self._no_vote_fails():
             self._run_until_killed(_DIES_IN_A_BACKUP)
-            assert list(folder.glob(".backup.zip*")) and not (folder / "backup.zip").exists()
+            assert list(folder.glob(".backup.zip*"))
+            assert not (folder / "backup.zip").exists()
             promised = [battle for each in self.voters for battle in list(each.acknowledged)]
             self.installation.run("backup", "backup.zip")
         assert not list(folder.glob(".backup.zip*"))
@@ -130,7 +132,8 @@ class StorageTrial(Trial):
     def post_empty_answers(self):
         with self._no_vote_fails():
             refusal = self._post("answers", {"answers": [{}] * 200_000})
-        assert refusal.status_code == 422 and len(refusal.content) < 2000
+        assert refusal.status_code == 422
+        assert len(refusal.content) < 2000
 
     def send_input_past_the_limits(self):
         turns = "\n---\n".join(f"Turn {n}" for n in range(500))
@@ -145,7 +148,8 @@ class StorageTrial(Trial):
 
     def _is_not_ready_and_says(self, cause):
         readiness = self._readiness()
-        assert readiness.status_code == 503 and cause in readiness.text, readiness.text
+        assert readiness.status_code == 503
+        assert cause in readiness.text, readiness.text
         eventually(lambda: cause in (self.admin.ask("", True) or ""), "the admin to be told")
 
     @contextmanager

@@ -66,7 +66,9 @@ _STORE = f"""
       AND NOT EXISTS (
         SELECT 1 FROM contests_exposure WHERE user_id = battle.voter_id AND prompt_id = prompt.id)
       AND NOT EXISTS (
-        SELECT 1 FROM contests_answerreview WHERE answer_id IN (a.id, b.id) AND is_withheld)
+        SELECT 1 FROM contests_answerreview WHERE answer_id = a.id AND is_withheld)
+      AND NOT EXISTS (
+        SELECT 1 FROM contests_answerreview WHERE answer_id = b.id AND is_withheld)
 """
 
 

@@ -27,6 +27,7 @@ class BlindTurn:
     # Empty where the page has to render the text itself.
     a_html: str = ""
     b_html: str = ""
+    prompt_html: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from arena import sql
@@ -17,8 +18,9 @@ SKIP = "skip"
 NOT_MY_FIELD = "not_my_field"
 # "I can tell who wrote this", with the sides that each choice is about.
 REPORTS = {"report_a": "a", "report_b": "b", "report_both": "ab"}
+CSRF_FIELD = "csrfmiddlewaretoken"
 
-
+_OUTCOMES = frozenset(Vote.Outcome.values)
 _SCORE = "score_"
 _ASKED_CRITERIA = """
     SELECT id, name, scale, less_is_better FROM votes_criterion
@@ -30,7 +32,7 @@ def _score_field(criterion_id: int, side: str) -> str:
     return f"{_SCORE}{criterion_id}_{side}"
 
 
-def _asked_criteria(arena_id: int, live: bool) -> list[Criterion]:
+def asked_criteria(arena_id: int, *, live: bool) -> list[Criterion]:
     return [
         Criterion(id=pk, arena_id=arena_id, name=name, scale=scale, less_is_better=bool(less))
         for pk, name, scale, less in sql.rows(_ASKED_CRITERIA, arena=arena_id, live=live)
@@ -52,6 +54,16 @@ def _usual_fields(reasons: tuple[str, ...]) -> dict[str, forms.Field]:
         # In a live battle, how many turns the page showed.
         "turns": forms.IntegerField(required=False),
     }
+
+
+def ballot_in(data: QueryDict, arena: Arena) -> Ballot | None:
+    """None unless it is a valid vote. Most say nothing but the choice, and need no form."""
+    if data.get("choice") not in _OUTCOMES:
+        return None
+    if {name for name, values in data.lists() if any(values)} <= {"choice", CSRF_FIELD}:
+        return Ballot(Vote.Outcome(data["choice"]))
+    form = VoteForm(arena, data)
+    return form.ballot() if form.is_valid() else None
 
 
 class VoteForm(forms.Form):
@@ -81,7 +93,7 @@ class VoteForm(forms.Form):
 
     @cached_property
     def criteria(self) -> list[Criterion]:
-        return _asked_criteria(self._arena_id, self._live)
+        return asked_criteria(self._arena_id, live=self._live)
 
     def _add_score_fields(self, criteria: list[Criterion]) -> None:
         for criterion in criteria:
@@ -94,10 +106,6 @@ class VoteForm(forms.Form):
                     required=False,
                     widget=forms.RadioSelect,
                 )
-
-    @property
-    def is_blank(self) -> bool:
-        return not (self.is_bound or self.initial)
 
     def offered_reasons(self) -> list[tuple[str, bool]]:
         """Each one, and whether it is ticked."""

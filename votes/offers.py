@@ -10,10 +10,16 @@ from votes.identical.texts import identical_prompts, wrote_the_same
 from votes.long_sources import MOST_SHOWINGS, Run, Shares
 from votes.lots import Pair
 from votes.models import Battle
-from votes.shared_prompts import LONG_STRETCH, SHORT_STRETCH, SharedPrompt, all_shared, some_shared
+from votes.shared_prompts import (
+    LONGER_STRETCHES,
+    SHORT_STRETCH,
+    SharedPrompt,
+    all_shared,
+    some_shared,
+)
 
 # Among fewer, the prompt with the fewest votes would be little better than any.
-ENOUGH_TO_CHOOSE_FROM = 8
+ENOUGH_TO_CHOOSE_FROM = 4
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ def battle_of(pair: Pair, seat: Seat, leaving: Run | None) -> Battle | None:
 
 def _offer_from_a_stretch(seat: Seat, pair: Pair) -> Offer | None:
     """None if it takes the whole offer to choose well."""
-    for size in (SHORT_STRETCH, LONG_STRETCH):
+    for size in LONGER_STRETCHES if seat.wanted else (SHORT_STRETCH, *LONGER_STRETCHES):
         shared, is_all = some_shared(pair, seat.voter, size)
         offer = Offer(seat, pair, shared)
         if any(each.long_source for each in offer.unseen):

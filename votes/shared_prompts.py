@@ -12,12 +12,12 @@ from arena import sql
 from arena.accounts.models import User
 from arena.contests.models import Answer, Exposure, Prompt
 from arena.contests.models.answers import SHUFFLE_SIZE, SHUFFLE_STEP
-from arena.contests.models.importable import UNFINISHED_IMPORTS_SQL
+from arena.contests.models.importable import is_finished_sql
 from votes import scheduling
 from votes.lots import Pair
 from votes.models import GiveawayReport, Suggestion
 
-SHORT_STRETCH, LONG_STRETCH = 32, 512
+SHORT_STRETCH, *LONGER_STRETCHES = 12, 64, 512
 
 
 class SharedPrompt(NamedTuple):
@@ -45,13 +45,15 @@ def _is_dealable(side: str) -> str:
     """With `_PAIR_IS_DEALABLE`, this is `dealable_to` in SQL. A test keeps the two alike."""
     return f"""
         {side}.is_standing AND NOT {side}.is_blank
-        AND coalesce({side}.added_by_id NOT IN ({UNFINISHED_IMPORTS_SQL}), TRUE)
-        AND {side}.id NOT IN (
-            SELECT answer_id FROM contests_answerreview WHERE is_withheld
-            UNION ALL SELECT answer_id FROM votes_giveawayreport WHERE voter_id = %(voter)s
-            UNION ALL SELECT answer_id FROM votes_suggestion_readers reader
-                JOIN votes_suggestion suggestion ON suggestion.id = reader.suggestion_id
-                WHERE user_id = %(voter)s AND answer_id IS NOT NULL)
+        AND {is_finished_sql(side)}
+        AND NOT EXISTS (
+            SELECT 1 FROM contests_answerreview WHERE answer_id = {side}.id AND is_withheld)
+        AND NOT EXISTS (
+            SELECT 1 FROM votes_giveawayreport WHERE answer_id = {side}.id AND voter_id = %(voter)s)
+        AND NOT EXISTS (
+            SELECT 1 FROM votes_suggestion suggestion
+            JOIN votes_suggestion_readers reader ON reader.suggestion_id = suggestion.id
+            WHERE answer_id = {side}.id AND user_id = %(voter)s)
     """
 
 
@@ -108,7 +110,7 @@ def _stretch(size: int) -> str:
 
 
 _ALL = _statement(_ANSWERS_OF_LOW)
-_STRETCHES = {size: _statement(_stretch(size)) for size in (SHORT_STRETCH, LONG_STRETCH)}
+_STRETCHES = {size: _statement(_stretch(size)) for size in (SHORT_STRETCH, *LONGER_STRETCHES)}
 
 
 def all_shared(pair: Pair, voter: User) -> list[SharedPrompt]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arena import sql
 from arena.accounts.models import User
 from arena.contests.models import Arena
-from arena.contests.models.importable import UNFINISHED_IMPORTS_SQL
+from arena.contests.models.importable import is_finished_sql
 from votes.lots import Lot
 from votes.models import Battle
 
@@ -23,7 +23,7 @@ _VOTED = f"""
 _ACTIVE = f"""
     SELECT {sql.joined("id")} FROM contests_contestant
     WHERE arena_id = %(arena)s AND NOT paused AND merged_into_id IS NULL
-      AND coalesce(added_by_id NOT IN ({UNFINISHED_IMPORTS_SQL}), TRUE)
+      AND {is_finished_sql("contests_contestant")}
 """
 _TURN = sql.planned_once(f"""
     SELECT

@@ -23,12 +23,13 @@ from votes.ballots import is_limited, store_if_waiting
 from votes.blindness import blind
 from votes.fields.declining import declined_by
 from votes.fields.views import decline
-from votes.forms import UndoForm, VoteForm
+from votes.forms import CSRF_FIELD, UndoForm, VoteForm, ballot_in
 from votes.giveaways.reporting import report
 from votes.models import Battle, Vote
-from votes.turns import turn_of
+from votes.shown.counter import counter
+from votes.shown.next_battle import next_battle_html
+from votes.turns import Turn, turn_of
 
-OUTCOMES = frozenset(Vote.Outcome.values)
 GONE = gettext_lazy("An admin has removed that pair from the arena, so nothing is recorded for it.")
 WITHDRAWN = gettext_lazy(
     "Your choice is taken back. An admin has withdrawn that pair, so it is not shown again."
@@ -54,28 +55,46 @@ def _booth(
 ) -> HttpResponse:
     """Shows the given battle, or else the voter's next. A form belongs to the given battle."""
     turn = turn_of(request.user, arena)
-    context: dict[str, object] = {"arena": arena, "cast": turn.votes_cast, "turn": turn}
-    if arena.is_open:
-        started = timezone.now()
-        if battle and is_limited(arena, request.user, battle.pk):
-            messages.warning(
-                request, _("That task is now limited to a group, so it is not shown again.")
-            )
-            battle = form = None
-        battle = battle or dealing.next_battle(arena, request.user, turn)
-        if battle:
-            was_dealt_before = battle.dealt_at < started
-            draft = casting.undone_ballot(battle) if was_dealt_before else None
-            context["battle"] = shown = blind(battle)
-            context["ballot"] = form or VoteForm(arena, draft=draft, has_rubric=shown.has_rubric)
-        else:
-            context["some_are_limited"] = not_dealt_to(request.user, arena).count_in_use() > 0
-        context["declined"] = declined_by(request.user, arena)
-        context["undo_id"] = turn.last_decided
-    elif turn.has_cast_more:
-        context["cast"] = arena.battles.filter(voter=request.user, state=Battle.State.VOTED).count()
+    if not arena.is_open:
+        voted = arena.battles.filter(voter=request.user, state=Battle.State.VOTED)
+        cast = voted.count() if turn.has_cast_more else turn.votes_cast
+        return _render(request, arena, turn, cast=cast)
+    started = timezone.now()
+    if battle and is_limited(arena, request.user, battle.pk):
+        messages.warning(
+            request, _("That task is now limited to a group, so it is not shown again.")
+        )
+        battle = form = None
+    battle = battle or dealing.next_battle(arena, request.user, turn)
+    declined = declined_by(request.user, arena)
+    if not battle:
+        some_are_limited = not_dealt_to(request.user, arena).count_in_use() > 0
+        return _render(request, arena, turn, declined=declined, some_are_limited=some_are_limited)
+    shown, is_new = blind(battle), battle.dealt_at >= started
+    if is_new and (token := _token_for_stencil(request, turn)):
+        return HttpResponse(next_battle_html(arena, turn, shown, token, declined=bool(declined)))
+    draft = None if is_new else casting.undone_ballot(battle)
+    ballot = form or VoteForm(arena, draft=draft, has_rubric=shown.has_rubric)
+    return _render(request, arena, turn, declined=declined, battle=shown, ballot=ballot)
+
+
+def _token_for_stencil(request: Request, turn: Turn) -> str | None:
+    """The token that this choice came with serves for the next. None unless the case is usual."""
+    has_voted = turn.votes_cast and turn.last_decided
+    is_usual = request.htmx and has_voted and not messages.get_messages(request)
+    return request.POST.get(CSRF_FIELD) if is_usual else None
+
+
+def _render(request: Request, arena: Arena, turn: Turn, **more: object) -> HttpResponse:
+    context = {
+        "arena": arena,
+        "cast": turn.votes_cast,
+        "counter": counter(arena, turn),
+        "undo_id": turn.last_decided,
+        "is_fragment": bool(request.htmx),
+    }
     page = "voting/vote.html#booth" if request.htmx else "voting/vote.html"
-    return render(request, page, context)
+    return render(request, page, context | more)
 
 
 def _on_to_the_next(request: Request, arena: Arena) -> HttpResponse:
@@ -97,12 +116,12 @@ def vote(request: Request, slug: str) -> HttpResponse:
 @require_POST
 def cast(request: Request, slug: str, battle_id: uuid.UUID) -> HttpResponse:
     arena = voting_arena(request.user, slug)
-    form = VoteForm(arena, request.POST)
-    is_vote = form.is_valid() and form.cleaned_data["choice"] in OUTCOMES
-    if is_vote and store_if_waiting(arena, request.user, battle_id, form.ballot()):
+    ballot = ballot_in(request.POST, arena)
+    if ballot and store_if_waiting(arena, request.user, battle_id, ballot):
         return _on_to_the_next(request, arena)
     if not (battle := _own_battle(request, arena, battle_id)):
         return _say_it_is_gone(request, arena)
+    form = VoteForm(arena, request.POST)
     if not form.is_valid():
         messages.error(request, form.problem())
         if casting.is_erased(battle):

@@ -15,12 +15,12 @@ from arena.contests.models import Arena, Exposure, Role
 _WITH_MY_ROLE = f"""
     SELECT {sql.columns(Arena)},
         (SELECT role FROM contests_membership
-         WHERE arena_id = contests_arena.id AND user_id = %s) AS my_role,
+         WHERE arena_id = contests_arena.id AND user_id = %(user)s),
         EXISTS (SELECT 1 FROM groups_categorylimit
-                WHERE arena_id = contests_arena.id) AS may_have_limits,
+                WHERE arena_id = contests_arena.id),
         EXISTS (SELECT 1 FROM groups_declinedcategory
-                WHERE arena_id = contests_arena.id) AS may_have_declines
-    FROM contests_arena WHERE slug = %s
+                WHERE arena_id = contests_arena.id)
+    FROM contests_arena WHERE slug = %(slug)s
 """
 
 # Refusals are lazy: the page that shows one is translated, even if the page asked for is not.
@@ -40,10 +40,18 @@ def arenas_of(user: User) -> QuerySet[Arena]:
     return arenas.filter(memberships__user=user).annotate(**{"my_role": role})
 
 
+def _with_my_role(user: User, slug: str) -> Arena | None:
+    for *row, role, has_limits, has_declines in sql.rows(_WITH_MY_ROLE, user=user.pk, slug=slug):
+        arena = sql.instance(Arena, row)
+        arena.my_role = role or ""
+        arena.may_have_limits, arena.may_have_declines = bool(has_limits), bool(has_declines)
+        return arena
+    return None
+
+
 def member_arena(user: User, slug: str) -> Arena:
     """An outsider gets 404, and so does not learn that the arena exists."""
-    found = Arena.objects.raw(_WITH_MY_ROLE, [user.pk, slug])
-    arena = next(iter(found), None)
+    arena = _with_my_role(user, slug)
     if arena is None or arena.is_being_erased:
         raise Http404("No such arena.")
     if user.is_site_admin:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena import sql
 from arena.contests.attachments.storing import document_texts
 from arena.contests.models import Answer, Arena, Prompt
-from arena.contests.models.importable import UNFINISHED_IMPORTS_SQL
+from arena.contests.models.importable import is_finished_sql
 from arena.errors import UserError
 from arena.text.caching import brief_cache
 from arena.text.masking import Masker
@@ -33,7 +33,7 @@ NAMES = f"""
         || ',' || {sql.joined("former_names")} || ']'
     FROM contests_contestant
     WHERE arena_id = %(arena)s AND NOT is_staff AND merged_into_id IS NULL
-        AND (added_by_id IS NULL OR added_by_id NOT IN ({UNFINISHED_IMPORTS_SQL}))
+        AND {is_finished_sql("contests_contestant")}
 """
 
 

@@ -9,9 +9,8 @@ import random
 import re
 import time
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
-from testbed.crowd import Voter, Watcher
+from testbed.crowd import Voter, Watcher, posted
 
 PATIENCE_SECONDS = 45
 
@@ -41,7 +40,7 @@ class Browser:
         if not self._link or self._link[0].at_eof():  # the server closes idle connections
             self.close()
             self._link = await asyncio.open_connection("127.0.0.1", self.visitor.port)
-        (reader, writer), body = self._link, urlencode(form)
+        (reader, writer), body = self._link, posted(form)
         headers = {"Host": "127.0.0.1", "HX-Request": "true", "Content-Length": len(body)}
         lines = [
             f"{'POST' if form else 'GET'} {self.visitor.home}{path} HTTP/1.1",

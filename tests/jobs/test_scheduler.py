@@ -1,6 +1,7 @@
 """A timed task is sent only when it has work."""
 
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -90,17 +91,18 @@ def test_the_ratings_worker_is_still_asked_for_its_heartbeat(quiet, monkeypatch)
     assert sent == [0, 10, 20]
 
 
-def test_an_outage_is_logged_once_and_outlasted(transactional_db, monkeypatch, caplog):
+def test_an_outage_is_logged_once_and_outlasted(transactional_db, monkeypatch):
     def refuse(*_, **__):
         raise ConnectionError
 
     (timer,) = (each for each in scheduler.timers(now=0) if each.task == refit_stale.name)
+    monkeypatch.setattr(scheduler, "logger", log := Mock())
     monkeypatch.setattr(app, "send_task", refuse)
     timer.tick(0)
     timer.tick(1)
     monkeypatch.setattr(app, "send_task", lambda *_, **__: None)
     timer.tick(2)
-    assert (len(caplog.records), timer.sent_at) == (1, 2)
+    assert (log.exception.call_count, timer.sent_at) == (1, 2)
 
 
 @pytest.mark.parametrize("files", [[], ["1.message"]])

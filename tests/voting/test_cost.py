@@ -13,6 +13,8 @@ from tests.cast import add_answer, board, change, make_arena, person, words
 from votes import scheduling, turns
 from votes.models import Vote
 
+BALLOT = {"choice": "a", "comment": "Clearer.", "csrfmiddlewaretoken": "t" * 64}
+
 
 def arena_of(models, prompts):
     arena = make_arena(models=[f"Model {number}" for number in range(models)], prompts=0)
@@ -36,9 +38,10 @@ def test_a_vote_and_the_next_battle_take_twelve_statements_with_begin_and_commit
     for _ in range(5):
         battle = voter.battle()
         with CaptureQueriesContext(connection) as queries:
-            reply = voter.send("cast", battle.pk, htmx=True, choice="a", comment="Clearer.")
+            reply = voter.send("cast", battle.pk, htmx=True, **BALLOT)
         statements = [query["sql"] for query in queries]
-        assert reply.context["battle"].id != battle.pk
+        assert f'data-id="{voter.battle().pk}"' in reply.text
+        assert voter.battle() != battle
         assert {"BEGIN", "COMMIT"} <= {each.split()[0] for each in statements}
         assert len(statements) <= 12, "\n".join(statements)
     assert Vote.objects.counted().count() == 6

@@ -95,7 +95,7 @@ def test_every_prompt_is_in_about_as_many_stretches_although_ids_have_gaps(voter
         prompt = Prompt.objects.create(pk=1_000_000 + number, arena=arena)
         for model in arena.contestants.all():
             add_answer(model, prompt, model.name)
-    stretches = [some_shared(pair, voter.user, SHORT_STRETCH)[0] for _ in range(600)]
+    stretches = [some_shared(pair, voter.user, SHORT_STRETCH)[0] for _ in range(1600)]
     assert {len(stretch) for stretch in stretches} == {SHORT_STRETCH}
     times = Counter(prompt.id for stretch in stretches for prompt in stretch)
     assert len(times) == 120

@@ -23,10 +23,15 @@ _Row = TypeVar("_Row", bound=Importable)
 
 
 _NOT_DONE = (*Job.UNFINISHED, Job.State.FAILED, Job.State.CANCELLED)
-UNFINISHED_IMPORTS_SQL = f"""
-    SELECT id FROM jobs_job
-    WHERE kind = '{Job.Kind.IMPORT}' AND state IN ({", ".join(f"'{each}'" for each in _NOT_DONE)})
-"""
+
+
+def is_finished_sql(table: str) -> str:
+    """A condition: this row does not belong to one of the `unfinished_imports`."""
+    is_not_done = " OR ".join(f"job.state = '{each}'" for each in _NOT_DONE)
+    return f"""({table}.added_by_id IS NULL OR NOT EXISTS (
+        SELECT 1 FROM jobs_job job
+        WHERE job.id = {table}.added_by_id AND job.kind = '{Job.Kind.IMPORT}' AND ({is_not_done})))
+    """
 
 
 def unfinished_imports() -> models.QuerySet[Job]:

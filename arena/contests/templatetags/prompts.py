@@ -1,4 +1,5 @@
 from django import template
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -7,7 +8,6 @@ from arena.text.folding import fold_of
 from arena.text.markup import is_markdown
 
 register = template.Library()
-register.filter("fold", fold_of)
 
 
 @register.filter
@@ -15,3 +15,11 @@ def as_prompt(text: str) -> SafeString:
     if is_markdown(text):
         return format_html('<div class="prose" lang="">{}</div>', markdown(text))
     return format_html('<div class="typed" lang="" dir="auto">{}</div>', text)
+
+
+@register.filter
+def as_question(text: str) -> SafeString:
+    """Folded, if it is long."""
+    if fold := fold_of(text):
+        return render_to_string("parts/long_question.html", {"text": text, "fold": fold})
+    return as_prompt(text)
