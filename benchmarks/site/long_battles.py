@@ -18,9 +18,11 @@ from arena.runtime.startup import open_installation
 from arena.text.caching import empty_all
 from arena.text.prompt_context import Context
 from benchmarks.site import documents as plan
-from testbed.crowd import sample_answer
+from testbed.crowd import posted, sample_answer
 from testbed.sample_files import contract
 from votes.shown.preparing import prepare_answers
+
+FORM = "application/x-www-form-urlencoded"
 
 
 def measure() -> None:
@@ -84,7 +86,7 @@ class _Voter:
         """CPU seconds until the reply, which holds the next battle."""
         address = re.findall(r'hx-post="([^"]+)"[^>]* data-vote', self.page)[0]
         started = time.process_time()
-        response = self.client.post(address, {"choice": "a"})
+        response = self.client.post(address, posted({"choice": "a"}), FORM)
         seconds = time.process_time() - started
         self.page = response.text
         return seconds
