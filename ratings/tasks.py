@@ -19,7 +19,7 @@ _refitting = threading.Semaphore(2)
 
 @app.task(name="ratings.tasks.refit_stale")
 @only_if(
-    lambda: arrivals.just_arrived().exists() or REFIT.has_work(),
+    lambda: REFIT.has_work() or arrivals.overdue().exists(),
     or_after_seconds=heartbeats.EVERY_SECONDS,
 )
 def refit_stale() -> None:
@@ -27,7 +27,7 @@ def refit_stale() -> None:
         heartbeats.beat("ratings", "jobs")
     else:
         heartbeats.beat("ratings")
-    arrivals.take_in_everywhere()
+    arrivals.take_in_overdue()
     if _refitting.acquire(blocking=False):
         try:
             REFIT.run_where_due()

@@ -13,6 +13,7 @@ BENCHMARKS = [
     "growth",
     "documents",
     "prompt_list",
+    "large_pages",
     "load",
     "idle",
     "budget",

@@ -62,4 +62,3 @@ BOARDS = Allowance("boards", share=0.15, saves_up=2)
 OTHER_RESULTS = Allowance("other results", share=0.05, saves_up=2)
 # For what someone is waiting to see, as after an import or closing. It is seldom needed.
 AWAITED = Allowance("awaited", share=0.02, saves_up=20)
-ALLOWANCES = (BOARDS, OTHER_RESULTS, AWAITED)

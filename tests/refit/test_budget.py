@@ -117,6 +117,7 @@ def test_a_board_that_waits_its_turn_takes_votes_in_and_blames_no_worker(arena, 
     use_up(budget.BOARDS)
     voter.vote()
     assert REFIT.is_behind(arena)  # though its revision has not moved yet
+    arena.votes.update(cast_at=timezone.now() - arrivals.WAITS_FOR_REFIT)
     refit_stale()
     assert not arrivals.just_arrived().exists()
     assert REFIT.is_behind(arena)
