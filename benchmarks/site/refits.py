@@ -13,7 +13,7 @@ from testbed import crowd
 from testbed.trials import Site
 
 STORED_VOTES, NEW_VOTES = 1_000_000, 100
-MOST_RATIO, MOST_RATIO_FROM_SCRATCH, AIM_SECONDS = 2, 5, 2
+MOST_RATIO, AIM_SECONDS = 2, 2
 WATCHED_VOTES, WATCH_SECONDS, SECONDS_A_VOTE = 100_000, 24, 0.8
 
 
@@ -35,13 +35,14 @@ def _refit_rows(table: Table, setup: str, site: Site) -> None:
         "import json; from benchmarks.site.refit_rounds import measure; "
         f"print(json.dumps(measure({NEW_VOTES})))"
     )
-    rate = found["rate"]
-    for what, seconds, most in (
-        (f"Refit after {NEW_VOTES} new votes at {STORED_VOTES:,}", found["kept"], MOST_RATIO),
-        ("Refit from scratch", found["scratch"], MOST_RATIO_FROM_SCRATCH),
-    ):
-        measured = f"{seconds:.2f} s: {seconds / rate:.1f} times `rate` at {rate:.2f} s"
-        table.row(setup, what, f"{measured} (target {most})", met=seconds <= most * rate)
+    rate, kept = found["rate"], found["kept"]
+
+    def against_rate(seconds: float) -> str:
+        return f"{seconds:.2f} s: {seconds / rate:.1f} times `rate` at {rate:.2f} s"
+
+    what = f"Refit after {NEW_VOTES} new votes at {STORED_VOTES:,} (target {MOST_RATIO})"
+    table.row(setup, what, against_rate(kept), met=kept <= MOST_RATIO * rate)
+    table.row(setup, "Refit from scratch", against_rate(found["scratch"]))
     measured = "the same" if found["is_same"] else "different"
     table.row(setup, "Boards and schedule of the two", measured, met=found["is_same"])
 

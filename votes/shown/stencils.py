@@ -1,6 +1,5 @@
 """A template that is rendered once, with holes for the values that differ each time."""
 
-import re
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -11,6 +10,9 @@ from django.utils.html import conditional_escape
 StandIns = Mapping[str, str]
 """Gives a hole's name the text to render in its place: a random id, which no user can type."""
 
+# A stand-in ends in the number of its hole.
+_DIGITS = 6
+
 
 class Stencil(NamedTuple):
     pieces: tuple[str, ...]
@@ -19,11 +21,12 @@ class Stencil(NamedTuple):
     @classmethod
     def cut(cls, render: Callable[[StandIns], str]) -> "Stencil":
         """The template may print a stand-in or put it in an address, but must not look into it."""
-        stand_ins: StandIns = defaultdict(lambda: str(uuid.uuid4()))
-        html = render(stand_ins)
-        names = {stand_in: name for name, stand_in in stand_ins.items()}
-        pieces = re.split(f"({'|'.join(names)})", html)
-        pieces[1::2] = [names[each] for each in pieces[1::2]]
+        mark = str(uuid.uuid4())[:-_DIGITS]
+        stand_ins: dict[str, str] = defaultdict(lambda: f"{mark}{len(stand_ins):0{_DIGITS}}")
+        first, *others = render(stand_ins).split(mark)
+        names, pieces = list(stand_ins), [first]
+        for piece in others:
+            pieces += names[int(piece[:_DIGITS])], piece[_DIGITS:]
         return cls(tuple(pieces))
 
     def filled(self, values: Mapping[str, object]) -> str:
