@@ -15,6 +15,7 @@ from requests import Session
 
 from arena.accounts import audit, joining, openid, removal
 from arena.accounts.models import User
+from arena.accounts.openid_claims import Identity, identity_in
 from arena.groups.claims import follow_claim
 from arena.languages.choosing import translated
 from arena.operations.logs import new_reference
@@ -64,7 +65,7 @@ class CompanyAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
         """Runs at every sign-in, so a domain that is taken off the list shuts people out."""
-        identity = openid.identity_in(sociallogin.account.extra_data)
+        identity = identity_in(sociallogin.account.extra_data)
         if refusal := _refusal_of(request, identity):
             raise ImmediateHttpResponse(refusal)
         if not sociallogin.is_existing:
@@ -95,7 +96,7 @@ class CompanyAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         raise ImmediateHttpResponse(_refusal(request, reason, cause))
 
 
-def _refusal_of(request: HttpRequest, identity: openid.Identity) -> HttpResponse | None:
+def _refusal_of(request: HttpRequest, identity: Identity) -> HttpResponse | None:
     """The log gets an address's domain, and not the person's part of it."""
     if not identity.address:
         reason = _("Your provider sent no email address.")

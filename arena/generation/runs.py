@@ -83,8 +83,7 @@ class Generation(PaidRun[AnswerCall]):
         return planning.connected(self.job.arena)
 
     def store(self, calls: list[AnswerCall]) -> None:
-        for call in calls:
-            _store_result(call)
+        _store_results(calls)
         reliability.note_reasoning(calls)
         reliability.note_cut_prompts(calls)
 
@@ -138,15 +137,23 @@ class Generation(PaidRun[AnswerCall]):
         ]
 
 
-def _store_result(call: AnswerCall) -> None:
-    slot = {"contestant": call.contestant, "prompt": call.prompt}
-    Failure.objects.filter(**slot).delete()
-    if call.error:
-        Failure.objects.create(**slot, reason=str(call.error))
-        return
-    turns = [reply.text for reply in call.replies]
-    if len(turns) > 1:
-        kept_turns.forget(call)
-    facts = measurements(call.model, call.replies)
-    answer = Answer.measured(turns, origin=Answer.Origin.FETCH, **slot, **facts)
-    Answer.objects.bulk_create([answer], ignore_conflicts=True)  # an import may have come first
+def _store_results(calls: list[AnswerCall]) -> None:
+    """In a few statements, since no request is sent meanwhile."""
+    slots = {(call.contestant.pk, call.prompt.pk) for call in calls}
+    models, prompts = zip(*slots, strict=True)
+    earlier = Failure.objects.filter(contestant__in=set(models), prompt__in=set(prompts))
+    rows = earlier.values_list("pk", "contestant", "prompt")
+    Failure.objects.filter(pk__in=[row[0] for row in rows if row[1:] in slots]).delete()
+    failures, answers = [], []
+    for call in calls:
+        slot = {"contestant": call.contestant, "prompt": call.prompt}
+        if call.error:
+            failures.append(Failure(**slot, reason=str(call.error)))
+            continue
+        turns = [reply.text for reply in call.replies]
+        if len(turns) > 1:
+            kept_turns.forget(call)
+        facts = measurements(call.model, call.replies)
+        answers.append(Answer.measured(turns, origin=Answer.Origin.FETCH, **slot, **facts))
+    Failure.objects.bulk_create(failures)
+    Answer.objects.bulk_create(answers, ignore_conflicts=True)  # an import may have come first

@@ -7,8 +7,9 @@ from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.accounts import audit, openid
+from arena.accounts import audit
 from arena.accounts.models import User
+from arena.accounts.openid_claims import ClaimedGroups, groups_in
 from arena.groups import members
 from arena.groups.models import Group, GroupMember
 from arena.locks import hold_lock
@@ -22,11 +23,11 @@ class Coverage(NamedTuple):
     withheld: int
 
 
-def _last_said(people: QuerySet[User] | list[User]) -> dict[int, openid.ClaimedGroups]:
+def _last_said(people: QuerySet[User] | list[User]) -> dict[int, ClaimedGroups]:
     """By user id. allauth stores the provider's answers at each sign-on."""
     accounts: Any = SocialAccount.objects.filter(user__in=people).order_by("last_login")
     stored = accounts.values_list("user", "extra_data")
-    return {user_id: openid.groups_in(answers) for user_id, answers in stored}
+    return {user_id: groups_in(answers) for user_id, answers in stored}
 
 
 def coverage(group: Group) -> Coverage:

@@ -117,4 +117,6 @@ PARTS: dict[str, Callable[..., None]] = {
 if __name__ == "__main__":
     threading.Thread(target=stop_with_supervisor, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # httpx does without its own command line if that cannot be imported, which saves megabytes.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     PARTS[sys.argv[1]](*sys.argv[2:])

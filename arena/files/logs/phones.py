@@ -9,8 +9,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-import phonenumbers
-
 from arena.text.caching import brief_cache
 
 FEWEST_DIGITS, MOST_NATIONAL_DIGITS, MOST_DIGITS = 7, 13, 15
@@ -161,6 +159,8 @@ def _with_country_code(written: str, digits: str, before: str) -> str:
 
 @brief_cache(megabytes=0.5)
 def _international(digits: str, *, must_exist: bool) -> str:
+    import phonenumbers  # It is large, and most processes never look for a number.
+
     try:
         number = phonenumbers.parse(f"+{digits}")
     except phonenumbers.NumberParseException:
@@ -188,6 +188,8 @@ def _has_phone_layout(written: str, groups: list[str]) -> bool:
 
 def _exists_in(digits: str, regions: tuple[str, ...]) -> bool:
     """Built from its parts, which takes a fraction of the time of `phonenumbers.parse`."""
+    import phonenumbers
+
     for region in regions:
         code = phonenumbers.country_code_for_region(region)
         # Only in Italy is the first 0 part of the number.
