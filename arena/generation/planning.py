@@ -14,6 +14,7 @@ from arena.generation import costs, kept_turns, pictures
 from arena.generation.calls import EMPTY_REASONS, AnswerCall
 from arena.generation.model_settings import ModelSettings
 from arena.generation.models import Failure
+from arena.generation.reliability import failures_without_answer
 from arena.jobs.models import Job
 from arena.wording import counted, dollars, listed, price
 
@@ -31,15 +32,6 @@ def imports_being_undone(arena: Arena) -> list[UUID]:
 
 def prompts_to_answer(arena: Arena) -> QuerySet[Prompt]:
     return arena.prompts.in_use().exclude(added_by__in=imports_being_undone(arena))
-
-
-def failures_without_answer(arena: Arena) -> QuerySet[Failure]:
-    """An import may have supplied the answer since, or the model been left out of the prompt."""
-    answered = Answer.objects.filter(
-        is_standing=True, contestant=OuterRef("contestant"), prompt=OuterRef("prompt")
-    )
-    failures = Failure.objects.filter(~Exists(answered), contestant__arena=arena)
-    return failures.exclude(contestant__takes_pictures=False, prompt__has_pictures=True)
 
 
 def open_failures(arena: Arena) -> QuerySet[Failure]:

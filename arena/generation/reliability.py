@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.db.models import Count, F
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
-from arena.contests.models import Arena, Contestant
+from arena.contests.models import Answer, Arena, Contestant
 from arena.generation import cut_prompts, pictures
-from arena.generation.models import CallRecord
-from arena.generation.planning import failures_without_answer
+from arena.generation.models import CallRecord, Failure
 
 if TYPE_CHECKING:  # Refits read this record, and need no HTTP client.
     from arena.generation.calls import AnswerCall, LiveCall
@@ -18,6 +17,15 @@ class Reliability(NamedTuple):
     asked: int
     failed: int
     cut_off: int
+
+
+def failures_without_answer(arena: Arena) -> QuerySet[Failure]:
+    """An import may have supplied the answer since, or the model been left out of the prompt."""
+    answered = Answer.objects.filter(
+        is_standing=True, contestant=OuterRef("contestant"), prompt=OuterRef("prompt")
+    )
+    failures = Failure.objects.filter(~Exists(answered), contestant__arena=arena)
+    return failures.exclude(contestant__takes_pictures=False, prompt__has_pictures=True)
 
 
 def with_failed_fetches(arena: Arena, records: Mapping[int, Reliability]) -> dict[int, Reliability]:

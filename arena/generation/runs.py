@@ -116,7 +116,7 @@ class Generation(PaidRun[AnswerCall]):
         return is_unwanted
 
     def _failed(self) -> QuerySet[Failure]:
-        return planning.failures_without_answer(self.job.arena).filter(
+        return reliability.failures_without_answer(self.job.arena).filter(
             contestant__in=self.models(),
             prompt__in=planning.prompts_to_answer(self.job.arena),
             failed_at__gte=self.job.created_at,
