@@ -251,7 +251,7 @@ CELERY_TASK_ROUTES = {
     "votes.importing.tasks.empty_log": {"queue": "ratings"},  # not worth starting the job worker
 }
 # Seconds between the scheduler's looks for work: see `arena.jobs.scheduler`.
-CELERY_BEAT_SCHEDULE = {
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 10}}
     for task, seconds in [
         ("ratings.tasks.refit_stale", 0.5),

@@ -59,7 +59,7 @@ def instance(model: type[_Model], row: Sequence[Any]) -> _Model:
 
 @cache
 def _converters(model: type[Model]) -> list[tuple[int, Expression, Callable[..., Any]]]:
-    found = []
+    found: list[tuple[int, Expression, Callable[..., Any]]] = []
     for place, field in enumerate(model._meta.fields):
         column = field.get_col(model._meta.db_table)
         converters = connection.ops.get_db_converters(column) + column.get_db_converters(connection)

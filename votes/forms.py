@@ -58,10 +58,10 @@ def _usual_fields(reasons: tuple[str, ...]) -> dict[str, forms.Field]:
 
 def ballot_in(data: QueryDict, arena: Arena) -> Ballot | None:
     """None unless it is a valid vote. Most say nothing but the choice, and need no form."""
-    if data.get("choice") not in _OUTCOMES:
+    if (choice := data.get("choice", "")) not in _OUTCOMES:
         return None
     if {name for name, values in data.lists() if any(values)} <= {"choice", CSRF_FIELD}:
-        return Ballot(Vote.Outcome(data["choice"]))
+        return Ballot(Vote.Outcome(choice))
     form = VoteForm(arena, data)
     return form.ballot() if form.is_valid() else None
 

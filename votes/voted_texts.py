@@ -55,7 +55,7 @@ def _ids_of(votes: Sequence[Vote]) -> list[_Ids]:
     standing = Answer.objects.filter(
         prompt__in={vote.prompt_id for vote in bare}, is_standing=True, origin=Answer.Origin.IMPORT
     )
-    imported = {
+    imported: dict[tuple[int, int | None], int] = {
         (model, prompt): pk
         for pk, model, prompt in standing.values_list("pk", "contestant", "prompt").iterator()
         if (model, prompt) in wanted

@@ -32,7 +32,7 @@ class _Asked(NamedTuple):
 class _Shape(NamedTuple):
     """All that the template gets besides stand-ins, so a stencil cannot show anything stale."""
 
-    language: str
+    language: str | None
     slug: str
     description: str
     votes_wanted: int
