@@ -10,7 +10,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from django.conf import settings
 from django.db import connection
 
 from arena.celery import app
@@ -65,7 +64,7 @@ def timers(now: float) -> list[Timer]:
     app.loader.import_default_modules()
     return [
         Timer(each["task"], each["schedule"], each["options"], due_at=now + each["schedule"])
-        for each in settings.CELERY_BEAT_SCHEDULE.values()
+        for each in app.conf.beat_schedule.values()
     ]
 
 
