@@ -162,7 +162,8 @@ def rate(
 @click.option(
     "--what", required=True,
     type=click.Choice(
-        ["prompts", "answers", "votes", "pairs", "training-pairs", "leaderboard", "scores"]
+        ["prompts", "answers", "votes", "pairs", "training-pairs", "leaderboard", "scores",
+         "perplexity", "compute"]
     ),
     help="pairs has a chosen and a rejected answer for each vote, and training-pairs one row for "
     "each pair of answers, by majority.",

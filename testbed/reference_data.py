@@ -15,6 +15,10 @@ OUTCOMES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5, "both_bad": 0.5}
 COUNTED_OUTCOMES = {"wins_a": 1.0, "wins_b": 0.0, "ties": 0.5, "both_bad": 0.5}
 # The mean tau and the first component's share that Train-before-Test reports.
 PUBLISHED_AGREEMENT = {"direct_eval": (0.517, 0.696), "train_before_test": (0.755, 0.864)}
+# Perplexity's mean tau with the benchmarks, on that paper's data.
+PERPLEXITY_TAU = {"direct_eval": 0.477, "train_before_test": 0.740}
+# Software efficiency on Epoch AI's data, anchored on Winogrande: times a year, k and models.
+EFFICIENCY = (5.86, 0.168, 67)
 
 
 @cache

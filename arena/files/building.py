@@ -1,27 +1,22 @@
-"""A table with known columns to rows of prompts, answers, votes or scores."""
+"""A table with known columns to rows of prompts, answers or votes."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
 from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 from arena.files import limits
 from arena.files.cells import texts, winners
-from arena.files.cells.amounts import Amounts
-from arena.files.cells.percentages import Figures, settle_unit
-from arena.files.cells.times import Times
 from arena.files.columns import layouts
 from arena.files.columns.layouts import ANSWER_BY, LABELS, MULTI_TURN, TEXTS, Layout
 from arena.files.contexts import TaskReader, Tasks
 from arena.files.errors import FileError
 from arena.files.named_files.converting import Converter
 from arena.files.parsing import ColumnParser
-from arena.files.rows import AnswerRow, Kind, Outcome, PromptRow, ScoreRow, VoteRow
+from arena.files.rows import AnswerRow, Kind, Outcome, PromptRow, VoteRow
 from arena.files.table import Cell, Table, is_filled, too_many_rows
 from arena.wording import counted
 
 Value = TypeVar("Value")
-Row = TypeVar("Row", PromptRow, AnswerRow, VoteRow, ScoreRow)
 
 NO_VOTE = "with no vote"
 SAME_MODEL = "with the same model on both sides"
@@ -63,19 +58,6 @@ def build_rows(
         return Built(builder.distinct(labelled), [], votes, [])
     answers = builder.answers(tasks) if layout is layouts.ANSWERS else builder.wide_answers(tasks)
     return Built(builder.distinct(labelled), answers, [], [])
-
-
-def build_scores(table: Table, cells: dict[str, list[Cell]]) -> list[ScoreRow]:
-    return _RowBuilder(table, cells).scores()
-
-
-def _exact_model(model: str, version: str) -> str:
-    """Two versions of a model are two models."""
-    if version in model.split() or model.endswith(f"-{version}") or not version:
-        return model
-    if layouts.letters(model) in layouts.letters(version):
-        return version
-    return f"{model} ({version})"
 
 
 class _RowBuilder(ColumnParser):
@@ -195,51 +177,6 @@ class _RowBuilder(ColumnParser):
                 raise too_many_rows(self._table.place, limits.MAX_ROWS // len(_COUNT_COLUMNS))
         return self._comparisons(self.good(votes))
 
-    def scores(self) -> list[ScoreRow]:
-        table = self._table
-        benchmarks = list(self._column("benchmark", texts.benchmark, ""))
-        scores = list(self._column("score", self._figures("score").signed, None))
-        are_percentages = settle_unit(table, benchmarks, scores)
-        models = self._column("model", texts.model, "")
-        cells = zip(
-            table.rows,
-            map(_exact_model, models, self._column("version", texts.optional_name, "")),
-            benchmarks,
-            scores,
-            self._column("stderr", self._figures("stderr").positive, None),
-            self._column("chance", self._figures("chance").chance, None),
-            self._moments("date"),
-            self._column("source", texts.citation, ""),
-            self._column("protocol", texts.optional_name, ""),
-            strict=True,
-        )
-        rows = []
-        for row, model, benchmark, score, stderr, chance, released, source, protocol in cells:
-            if score:
-                error = (
-                    stderr.fraction(are_percentages or score.has_percent_sign) if stderr else None
-                )
-                figures = (score.fraction(are_percentages), error, chance)
-                day = released.date() if released else None
-                rows.append(ScoreRow(row, model, benchmark, *figures, day, source, protocol))
-            elif row not in table.problems:
-                table.skipped[row] = "with no score"
-        self._reject_second_chances(self.good(rows))
-        return self.good(rows)
-
-    def _reject_second_chances(self, scores: list[ScoreRow]) -> None:
-        first_with: dict[tuple[str, str], ScoreRow] = {}
-        for score in (it for it in scores if it.chance is not None):
-            first = first_with.setdefault((score.benchmark, score.protocol), score)
-            if first.chance != score.chance:
-                problem = f"chance differs from that in row {first.row}. Give a benchmark one."
-                self._table.reject(score.row, problem)
-
-    def _figures(self, name: str) -> Figures:
-        cells = self._cells.get(name, [])
-        heading = next((it.heading for it in self._table.columns if it.cells is cells), "")
-        return Figures(cells, self._table, heading)
-
     def _comparisons(self, votes: list[VoteRow]) -> list[VoteRow]:
         skipped = self._table.skipped
         for vote in votes:
@@ -255,10 +192,6 @@ class _RowBuilder(ColumnParser):
                 "Check them.",
             )
         return votes
-
-    def good(self, rows: Iterable[Row]) -> list[Row]:
-        left_out = self._table.problems.keys() | self._table.skipped.keys()
-        return [it for it in rows if it.row not in left_out] if left_out else list(rows)
 
     def _prompt_rows(self, tasks: Tasks) -> Iterator[PromptRow]:
         return map(
@@ -305,16 +238,3 @@ class _RowBuilder(ColumnParser):
             return repeat(None, len(model_a))
         battles = list(zip(self._column(name, read, ""), model_a, model_b, strict=True))
         return self._parse(name, battles, lambda battle: interpret(*battle), None)
-
-    def _decimals(self, name: str, unit: str) -> Iterable[float | None]:
-        return self._column(name, self._amounts(name, unit).decimal, None)
-
-    def _whole_numbers(self, name: str) -> Iterable[int | None]:
-        return self._column(name, self._amounts(name).whole, None)
-
-    def _amounts(self, name: str, unit: str = "") -> Amounts:
-        cells = self._cells.get(name, [])
-        return Amounts(cells, point_is_decimal=self._table.point_is_decimal, unit=unit)
-
-    def _moments(self, name: str) -> Iterable[datetime | None]:
-        return self._column(name, Times(self._cells.get(name, [])).moment, None)

@@ -8,11 +8,12 @@ from operator import attrgetter
 
 from arena.files import limits
 from arena.files.attachments.reading import AttachmentFile
-from arena.files.building import SAME_MODEL, build_rows, build_scores
+from arena.files.building import SAME_MODEL, build_rows
+from arena.files.building_figures import FigureBuilder
 from arena.files.cells.winners import Winners, value_key
 from arena.files.choices import Choices
 from arena.files.columns.assignment import Assignment
-from arena.files.columns.layouts import SCORES, Layout
+from arena.files.columns.layouts import COMPUTE, PERPLEXITY, SCORES, Layout
 from arena.files.columns.mapping import checked_mapping
 from arena.files.columns.matching import match_layout
 from arena.files.errors import BadRow, EmptyFileError, FileError, quoted, refusal_of
@@ -20,12 +21,22 @@ from arena.files.formats.choosing import IN_A_ZIP, SEVERAL_TABLES, check_size, o
 from arena.files.named_files.converting import Converter
 from arena.files.named_files.zipped_tables import table_bytes, table_entries, visible_entries
 from arena.files.named_files.zips import Zip, open_zip
-from arena.files.rows import AnswerRow, Kind, PromptRow, ScoreRow, VoteRow
+from arena.files.rows import (
+    AnswerRow,
+    ComputeRow,
+    Kind,
+    PerplexityRow,
+    PromptRow,
+    ScoreRow,
+    VoteRow,
+)
 from arena.files.spellings import plain_name
 from arena.files.table import Table, too_many_rows
 from arena.wording import counted, listed
 
 FILES_LISTED = 5
+# A file is of the first kind that it has rows of. Each kind names the field with its rows.
+_PRECEDENCE = (Kind.VOTES, Kind.ANSWERS, Kind.PROMPTS, Kind.SCORES, Kind.PERPLEXITY, Kind.COMPUTE)
 
 # Told of each table, with no layout if it was not understood, before its cells are let go.
 Observer = Callable[[Assignment, Layout | None], None]
@@ -40,6 +51,8 @@ class Contents:
     answers: list[AnswerRow] = field(default_factory=list)
     votes: list[VoteRow] = field(default_factory=list)
     scores: list[ScoreRow] = field(default_factory=list)
+    perplexity: list[PerplexityRow] = field(default_factory=list)
+    compute: list[ComputeRow] = field(default_factory=list)
     logged_answers: list[AnswerRow] = field(default_factory=list)
     attachments: dict[str, AttachmentFile] = field(default_factory=dict)
     bad_rows: list[BadRow] = field(default_factory=list)
@@ -52,9 +65,11 @@ class Contents:
 
     @property
     def kind(self) -> Kind:
-        if self.scores and not (self.prompts or self.answers or self.votes):
-            return Kind.SCORES
-        return Kind.VOTES if self.votes else Kind.ANSWERS if self.answers else Kind.PROMPTS
+        return next((kind for kind in _PRECEDENCE if getattr(self, kind)), Kind.PROMPTS)
+
+    @property
+    def _most_rows(self) -> int:
+        return max(len(getattr(self, kind)) for kind in Kind)
 
     def load(self, data: bytes, observe: Observer | None = None) -> None:
         """Gather the good rows and the bad. A file with no good row is refused."""
@@ -78,7 +93,7 @@ class Contents:
         ]
         if self._misfits and not self._layouts:
             raise FileError(" ".join([str(self._misfits[0]), *unmapped]))
-        if not (self.prompts or self.answers or self.votes or self.scores):
+        if not self._most_rows:
             raise self._emptiness()
         self.notes += unmapped + [f"Skipped {misfit}" for misfit in self._misfits]
         for written in self.choices.winners:
@@ -141,7 +156,11 @@ class Contents:
         table = assignment.table
         table.notes += assignment.notes
         if layout is SCORES:
-            self.scores += build_scores(table, assignment.cells)
+            self.scores += FigureBuilder(table, assignment.cells).scores()
+        elif layout is PERPLEXITY:
+            self.perplexity += FigureBuilder(table, assignment.cells).perplexity()
+        elif layout is COMPUTE:
+            self.compute += FigureBuilder(table, assignment.cells).compute()
         else:
             is_current = not self.choices.as_first_release
             who_won = Winners(self.choices.winners, knows_phrases=is_current)
@@ -153,8 +172,7 @@ class Contents:
             self.votes += _between_two_models(table, built.votes) if is_current else built.votes
         self._layouts.append(layout)
         table.columns.clear()  # The next table, and the digest, need the room.
-        sizes = len(self.prompts), len(self.answers), len(self.votes), len(self.scores)
-        if max(sizes) > limits.MAX_ROWS:
+        if self._most_rows > limits.MAX_ROWS:
             raise too_many_rows(self.name, limits.MAX_ROWS)
 
     def _emptiness(self) -> FileError:

@@ -8,14 +8,14 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from arena.files.rows import AnswerRow, Kind, PromptRow, ScoreRow, VoteRow
+from arena.files.rows import AnswerRow, FigureRow, Kind, PromptRow, VoteRow
 from arena.text.prompt_context import NO_CONTEXT, Context
 
 MARKS_REMEMBERED = 65_536
 _BLANKS = ("", (), None, NO_CONTEXT)
 
 
-def digest_of(kind: Kind, rows: Sequence[PromptRow | AnswerRow | VoteRow | ScoreRow]) -> str:
+def digest_of(kind: Kind, rows: Sequence[PromptRow | AnswerRow | VoteRow | FigureRow]) -> str:
     """Digests are stored: after a change here, files imported earlier would pass as new."""
     whole = hashlib.sha256(kind.encode())
     columns = []

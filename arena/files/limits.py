@@ -36,9 +36,11 @@ MAX_DOCUMENT_PAGES = 1000
 MAX_WORD_XML_BYTES = 20 * MEGABYTE
 MAX_PICTURE_PIXELS = 50_000_000
 
-# Any one number, so that a count fits a database's 32-bit integer.
+# Any one number but training compute, so that a count fits a database's 32-bit integer.
 MAX_NUMBER = 2_000_000_000
 # The votes that a file's counts stand for.
 MAX_VOTES = 10_000_000_000
 # Dollars for a million tokens. It keeps every sum of costs finite.
 MAX_PRICE = 1_000_000
+# FLOP. A number below the least is a logarithm or in another unit.
+MIN_COMPUTE, MAX_COMPUTE = 1e9, 1e40

@@ -1,13 +1,14 @@
 """What a file would be read as, for the user to check before anything is stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from arena.files.cells.texts import storable
 from arena.files.chats.messages import Chat
 from arena.files.choices import Choices
 from arena.files.columns.assignment import Assignment
+from arena.files.columns.beside_scores import layout_beside_scores
 from arena.files.columns.layouts import COLUMNS, Layout
 from arena.files.columns.mapping import ColumnMapping
 from arena.files.columns.matching import is_worth_showing
@@ -91,7 +92,13 @@ def preview(
         found.load(data, lambda *seen: tables.append(_describe(*seen)))
     except FileError as error:
         problem, is_empty = str(error), isinstance(error, EmptyFileError)
-        found = replace(found, prompts=[], answers=[], votes=[], scores=[], notes=[])
+        found = Contents(
+            found.name,
+            found.choices,
+            found.format,
+            bad_rows=found.bad_rows,
+            asked_winners=found.asked_winners,
+        )
     models = {answer.model for answer in found.answers}
     models.update(name for vote in found.votes for name in (vote.model_a, vote.model_b))
     counts = {
@@ -99,6 +106,8 @@ def preview(
         Kind.ANSWERS: len(found.answers),
         Kind.VOTES: sum(vote.count for vote in found.votes),
         Kind.SCORES: len(found.scores),
+        Kind.PERPLEXITY: len(found.perplexity),
+        Kind.COMPUTE: len(found.compute),
     }
     return Preview(
         name=found.name,
@@ -131,7 +140,8 @@ def _winners_to_show(asked: dict[str, str]) -> dict[str, str]:
 
 
 def _describe(assignment: Assignment, layout: Layout | None) -> TablePreview:
-    wanted = assignment.worth_suggesting(layout.columns if layout else COLUMNS)
+    meant = layout or layout_beside_scores(assignment)
+    wanted = assignment.worth_suggesting(meant.columns if meant else COLUMNS)
     columns = [
         ColumnPreview(
             storable(column.heading.strip()),

@@ -1,4 +1,4 @@
-"""The one way in: a file's bytes to rows of prompts, answers, votes and scores.
+"""The one way in: a file's bytes to rows of prompts, answers, votes, and figures such as scores.
 
 `formats` brings a file to tables, `matching` gives their columns a meaning with the help of
 `tools`, and `building` parses the cells.
@@ -19,7 +19,16 @@ from arena.files.digest import digest_of
 from arena.files.errors import BadRow, FileError, refusal_of
 from arena.files.formats.choosing import check_size
 from arena.files.limits import MAX_FILE_BYTES
-from arena.files.rows import AnswerRow, Kind, PromptRow, ScoreRow, VoteRow
+from arena.files.rows import (
+    AnswerRow,
+    ComputeRow,
+    FigureRow,
+    Kind,
+    PerplexityRow,
+    PromptRow,
+    ScoreRow,
+    VoteRow,
+)
 from arena.files.spellings import plain_name, plain_prompt, respelt
 from arena.wording import counted
 
@@ -27,7 +36,7 @@ from arena.wording import counted
 @dataclass(frozen=True)
 class Reading:
     """What a file holds. Its kind is the last of prompts, answers and votes that it has,
-    and scores if it has nothing else."""
+    or else the first of scores, perplexity and compute."""
 
     name: str
     kind: Kind
@@ -43,6 +52,12 @@ class Reading:
     attachments: dict[str, AttachmentFile] = field(default_factory=dict)
     # The last assistant messages of a chat log. They enter only if the user asks for that.
     logged_answers: list[AnswerRow] = field(default_factory=list)
+    perplexity: list[PerplexityRow] = field(default_factory=list)
+    compute: list[ComputeRow] = field(default_factory=list)
+
+    @property
+    def figures(self) -> list[FigureRow]:
+        return [*self.scores, *self.perplexity, *self.compute]
 
 
 def read_path(path: Path, **how: Any) -> Reading:
@@ -85,7 +100,7 @@ def read_file(
 
 def reading_of(found: Contents) -> Reading:
     plain_votes = respelt(found.votes, plain_name, lambda _, turns: plain_prompt(turns))
-    digest = digest_of(found.kind, plain_votes or found.answers or found.prompts or found.scores)
+    digest = digest_of(found.kind, plain_votes or getattr(found, found.kind))
     rows = (found.prompts, found.answers, found.votes)
     return Reading(
         found.name,
@@ -97,6 +112,8 @@ def reading_of(found: Contents) -> Reading:
         found.scores,
         found.attachments,
         found.logged_answers,
+        found.perplexity,
+        found.compute,
     )
 
 

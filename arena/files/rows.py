@@ -28,6 +28,8 @@ class Kind(StrEnum):
     ANSWERS = "answers"
     VOTES = "votes"
     SCORES = "scores"
+    PERPLEXITY = "perplexity"
+    COMPUTE = "compute"
 
 
 class PromptRow(NamedTuple):
@@ -99,3 +101,29 @@ class ScoreRow(NamedTuple):
     date: "date | None" = None
     source: str = ""
     protocol: str = ""
+
+
+class PerplexityRow(NamedTuple):
+    """How well a model predicts a body of text. Lower is better."""
+
+    row: int
+    model: str
+    corpus: str
+    bits_per_byte: float
+    stderr: float | None = None
+    source: str = ""
+    protocol: str = ""
+
+
+class ComputeRow(NamedTuple):
+    """What it took to train a model, in FLOP. A family is one recipe in several sizes."""
+
+    row: int
+    model: str
+    training_compute: float
+    family: str = ""
+    distilled: bool = False
+
+
+# What is reported of a model, which need not be one of an arena's contestants.
+FigureRow = ScoreRow | PerplexityRow | ComputeRow

@@ -38,6 +38,16 @@ _ROWS: dict[str, list[tuple[object, ...]]] = {
         ("model-x-2026-01", "Coding", "47%", "", "2026-01-20", "Model card", "as shipped"),
         ("model-y-2025-09", "Exam", "74%", "25%", "2025-09-02", "Our own run", "as shipped"),
     ],
+    layouts.PERPLEXITY.title: [
+        ("model", "corpus", "bits_per_byte", "stderr", "source", "protocol"),
+        ("model-x-2026-01", "Our manuals", 0.71, 0.01, "Our own run", "as shipped"),
+        ("model-y-2025-09", "Our manuals", 0.78, 0.01, "Our own run", "as shipped"),
+    ],
+    layouts.COMPUTE.title: [
+        ("model", "training_compute", "family", "distilled"),
+        ("model-x-2026-01", "3.8e25", "Model X", "no"),
+        ("model-y-2025-09", "2.2e24", "", "yes"),
+    ],
 }
 TEMPLATE_NAMES = tuple(title.replace(" ", "-") for title in _ROWS)
 

@@ -1,1 +1,4 @@
-"""Public benchmark scores, as admins imported them. `ratings.benchmarks` says what they mean."""
+"""Public benchmark scores, perplexity and training compute, as admins imported them.
+
+`ratings.benchmarks` says what they mean.
+"""

@@ -22,8 +22,43 @@ class Score(models.Model):
         return f"{self.model} on {self.benchmark}"
 
 
+class Perplexity(models.Model):
+    """With the fields of `arena.files.rows.PerplexityRow`. Never edited."""
+
+    arena = models.ForeignKey(Arena, models.CASCADE, related_name="perplexity_figures")
+    added_by = models.ForeignKey(Job, models.RESTRICT, related_name="+")
+    model = models.TextField()
+    corpus = models.TextField()
+    bits_per_byte = models.FloatField()
+    stderr = models.FloatField(null=True)
+    source = models.TextField(blank=True)
+    protocol = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.model} on {self.corpus}"
+
+
+class Compute(models.Model):
+    """With the fields of `arena.files.rows.ComputeRow`. Never edited."""
+
+    arena = models.ForeignKey(Arena, models.CASCADE, related_name="compute_figures", db_index=False)
+    added_by = models.ForeignKey(Job, models.RESTRICT, related_name="+")
+    model = models.TextField()
+    training_compute = models.FloatField(help_text="In FLOP.")
+    family = models.TextField(blank=True)
+    distilled = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["arena", "model"], name="one_compute_per_model")
+        ]
+
+    def __str__(self) -> str:
+        return f"Training compute of {self.model}"
+
+
 class ScoreSet(models.Model):
-    """An arena's scores as a whole. It has a revision of its own, which votes do not move."""
+    """An arena's scores, perplexity and compute as a whole. Votes do not move its revision."""
 
     arena = models.OneToOneField(Arena, models.CASCADE, related_name="score_set")
     anchor = models.TextField(blank=True, help_text="Blank for the benchmark with most scores.")

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import click
 
+from arena.errors import UserError
+
 format_option = click.option(
     "--format",
     "output_format",
@@ -13,6 +15,15 @@ format_option = click.option(
 map_option = click.option(
     "--map", "mapping", multiple=True, metavar="OURS=THEIRS", help="Read a column as one of ours."
 )
+anchor_option = click.option(
+    "--anchor",
+    default="",
+    metavar="BENCHMARK",
+    help="Sets the scale's zero and unit. By default, the benchmark with the most scores.",
+)
+protocol_option = click.option(
+    "--protocol", help="Which scores to use, if the file has several protocols."
+)
 
 
 @click.group()
@@ -22,23 +33,18 @@ def benchmarks() -> None:
 
 @benchmarks.command()
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
-@click.option(
-    "--anchor",
-    default="",
-    metavar="BENCHMARK",
-    help="Sets the scale's zero and unit. By default, the benchmark with the most scores.",
-)
-@click.option("--protocol", help="Which scores to use, if the file has several protocols.")
+@anchor_option
+@protocol_option
 @map_option
 @format_option
 def stitch(
     path: Path, anchor: str, protocol: str | None, mapping: tuple[str, ...], output_format: str
 ) -> None:
     """Put models and benchmarks on one scale."""
-    from ratings.benchmarks.from_files import read_protocols, stitch_one
+    from ratings.benchmarks.from_files import one_protocol, read_protocols, stitch_one
     from ratings.benchmarks.printing import print_scale
 
-    scale = stitch_one(read_protocols([path], mapping), protocol, anchor)
+    scale = stitch_one(one_protocol(read_protocols([path], mapping), protocol), anchor)
     if output_format == "json":
         click.echo(json.dumps(scale, indent=2))
     else:
@@ -49,17 +55,79 @@ def stitch(
 @click.argument(
     "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
+@click.option(
+    "--perplexity",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Compare bits per byte with the scores too. It has the columns model, corpus, "
+    "bits_per_byte and protocol. Scores that state no protocol go by their file's name.",
+)
 @map_option
 @format_option
-def agree(paths: tuple[Path, ...], mapping: tuple[str, ...], output_format: str) -> None:
+def agree(
+    paths: tuple[Path, ...], perplexity: Path | None, mapping: tuple[str, ...], output_format: str
+) -> None:
     """Say how far benchmarks agree. Several protocols, or files, are shown side by side."""
     from ratings.benchmarks import agreement
-    from ratings.benchmarks.from_files import read_protocols
-    from ratings.benchmarks.printing import print_agreements
+    from ratings.benchmarks.from_files import perplexity_by_protocol, read_protocols
+    from ratings.benchmarks.printing import print_agreements, print_perplexity
 
-    found = {name: agreement.agree(rows) for name, rows in read_protocols(paths, mapping).items()}
+    scores = read_protocols(paths, mapping)
+    bits = perplexity_by_protocol(perplexity, mapping, scores, paths[0].stem) if perplexity else {}
+    found = {name: agreement.agree(rows) for name, rows in scores.items()}
+    beside = {name: agreement.agree_with_perplexity(scores[name], bits[name]) for name in bits}
+
+    def as_json(protocol: str) -> dict[str, object]:
+        figures = {"protocol": protocol, **found[protocol]}
+        if perplexity:
+            detail = beside.get(protocol)
+            figures |= {"perplexity_tau": detail and detail["mean_tau"], "perplexity": detail}
+        return figures
+
     if output_format == "json":
-        first, *others = ({"protocol": name, **figures} for name, figures in found.items())
+        first, *others = map(as_json, found)
         click.echo(json.dumps({**first, "other_protocols": others}, indent=2))
     else:
         print_agreements(found)
+        if beside:
+            print_perplexity(beside, names_protocols=len(found) > 1)
+
+
+@benchmarks.command()
+@click.argument("path", metavar="SCORES", type=click.Path(path_type=Path))
+@click.option(
+    "--models",
+    metavar="FILE",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="It has the columns model, training_compute (FLOP, as in 3.8e25), family and distilled. "
+    "A family is one recipe in several sizes, and it takes two with three models each.",
+)
+@anchor_option
+@protocol_option
+@map_option
+@format_option
+def efficiency(
+    path: Path,
+    models: Path,
+    *,
+    anchor: str,
+    protocol: str | None,
+    mapping: tuple[str, ...],
+    output_format: str,
+) -> None:
+    """Say how many times less compute the same capability takes each year."""
+    from ratings.benchmarks.efficiency import software_efficiency
+    from ratings.benchmarks.from_files import one_protocol, read_compute, read_protocols, stitch_one
+    from ratings.benchmarks.printing import print_efficiency
+
+    scores = one_protocol(read_protocols([path], mapping), protocol)
+    compute = read_compute(models, mapping, scores)
+    scale = stitch_one(scores, anchor)
+    found = software_efficiency(scale, compute)
+    if found["missing"]:
+        raise UserError(f"There is no figure for software efficiency. {found['missing']}")
+    if output_format == "json":
+        click.echo(json.dumps({"anchor": scale["anchors"][0], **found}, indent=2))
+    else:
+        print_efficiency(found)

@@ -1,4 +1,4 @@
-"""Scores for the commands that use no database."""
+"""Scores, perplexity and training compute for the commands that use no database."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -7,11 +7,14 @@ from pathlib import Path
 import click
 
 from arena.errors import UserError
+from arena.files.columns.layouts import BESIDE_SCORES, SCORES
 from arena.files.columns.mapping import parse_mapping
 from arena.files.errors import quoted
-from arena.files.reading import read_path
-from arena.files.rows import ScoreRow
-from arena.scores.limits import check_size
+from arena.files.reading import Reading, read_path
+from arena.files.rows import ComputeRow, FigureRow, Kind, PerplexityRow, ScoreRow
+from arena.scores import limits
+from arena.scores.additions import new_compute
+from arena.scores.matching import about_protocols, about_unscored
 from arena.wording import counted, listed
 from ratings.benchmarks.protocols import by_protocol
 from ratings.benchmarks.results import Scale
@@ -19,37 +22,98 @@ from ratings.benchmarks.scale import stitch
 from ratings.benchmarks.sentences import leader
 from ratings.stats import NotConverged
 
+_WANTED = {
+    Kind.SCORES: "benchmark scores. Scores have the columns model, benchmark and score",
+    Kind.PERPLEXITY: "perplexity. That has the columns model, corpus and bits_per_byte",
+    Kind.COMPUTE: "training compute. That has the columns model and training_compute",
+}
+
 
 def read_protocols(paths: Sequence[Path], mapping: Sequence[str]) -> dict[str, list[ScoreRow]]:
     """Among several files, scores that state no protocol take their file's name as one."""
     rows: list[ScoreRow] = []
     stems_differ = len({path.stem for path in paths}) == len(paths)
     for path in paths:
-        reading = read_path(path, mapping=parse_mapping(mapping))
-        if not reading.scores:
-            raise UserError(
-                f"{reading.name} holds {reading.kind}, not benchmark scores. "
-                "Scores have the columns model, benchmark and score."
-            )
+        reading = _read(path, Kind.SCORES, mapping)
         unstated = "" if len(paths) == 1 else path.stem if stems_differ else str(path)
         rows += [row._replace(protocol=row.protocol or unstated) for row in reading.scores]
-        check_size(reading.name, rows)
-        notes = list(reading.notes)
+        limits.check_size(reading.name, rows)
         if unsourced := sum(not row.source for row in reading.scores):
-            notes.append(f"No source is given for {counted(unsourced, 'score')}.")
-        for note in notes:
-            click.echo(f"Note: {reading.name}: {note}", err=True)
+            _note(reading, f"No source is given for {counted(unsourced, 'score')}.")
     return by_protocol(rows)
 
 
-def stitch_one(protocols: dict[str, list[ScoreRow]], protocol: str | None, anchor: str) -> Scale:
+def perplexity_by_protocol(
+    path: Path, mapping: Sequence[str], protocols: dict[str, list[ScoreRow]], stem: str
+) -> dict[str, list[PerplexityRow]]:
+    """The file's rows for those of the scores' protocols that it has any for.
+
+    `stem` is the name of the scores' file, which stands in for a protocol that they do not state.
+    """
+    reading = _read(path, Kind.PERPLEXITY, mapping)
+    limits.check_perplexity_size(reading.name, reading.perplexity)
+    given = by_protocol(reading.perplexity)
+    if "" in protocols and stem in given and stem not in protocols:
+        given[""] = given.pop(stem)
+    found = {name: given[name] for name in protocols if name in given}
+    if not found and len(protocols) == len(given) == 1 and "" in {*protocols, *given}:
+        (stated,) = filter(None, {*protocols, *given})
+        _note(reading, f"Only one file states a protocol, so both were taken as {quoted(stated)}.")
+        found = dict(zip(protocols, given.values(), strict=True))
+    if not found:
+        raise UserError(about_protocols(given, protocols))
+    if lacking := [name for name in protocols if name not in found]:
+        _note(reading, about_protocols(given, lacking))
+    for name, rows in found.items():
+        _note_unscored(reading, "perplexity", rows, protocols[name])
+    return found
+
+
+def read_compute(path: Path, mapping: Sequence[str], scores: list[ScoreRow]) -> list[ComputeRow]:
+    reading = _read(path, Kind.COMPUTE, mapping)
+    rows = new_compute(reading, held=[])
+    _note_unscored(reading, "training compute", rows, scores)
+    return rows
+
+
+def _read(path: Path, kind: Kind, mapping: Sequence[str]) -> Reading:
+    reading = read_path(path, mapping=_mapping_for(kind, mapping))
+    if not getattr(reading, kind):
+        raise UserError(f"{reading.name} holds {reading.kind}, not {_WANTED[kind]}.")
+    for note in reading.notes:
+        _note(reading, note)
+    return reading
+
+
+def _mapping_for(kind: Kind, options: Sequence[str]) -> dict[str, str]:
+    """One --map serves a command's files, so each is spared the columns of the other kinds."""
+    columns = {it.kind: it.columns for it in (SCORES, *BESIDE_SCORES)}
+    of_others = set().union(*columns.values()).difference(columns[kind])
+    return {ours: it for ours, it in parse_mapping(options).items() if ours not in of_others}
+
+
+def _note_unscored(
+    reading: Reading, what: str, rows: Sequence[FigureRow], scores: list[ScoreRow]
+) -> None:
+    if remark := about_unscored(what, (it.model for it in rows), (it.model for it in scores)):
+        _note(reading, remark)
+
+
+def _note(reading: Reading, note: str) -> None:
+    click.echo(f"Note: {reading.name}: {note}", err=True)
+
+
+def one_protocol(protocols: dict[str, list[ScoreRow]], protocol: str | None) -> list[ScoreRow]:
     if protocol is None and len(protocols) > 1:
         raise UserError(
             "Scores under different protocols are never pooled. "
             f"Choose one with --protocol: {listed(list(map(quoted, protocols)), 20)}."
         )
     chosen = next(iter(protocols)) if protocol is None else _among(list(protocols), protocol)
-    rows = protocols[chosen]
+    return protocols[chosen]
+
+
+def stitch_one(rows: list[ScoreRow], anchor: str) -> Scale:
     anchor = anchor and _among(sorted({row.benchmark for row in rows}), anchor)
     try:
         scale = stitch(rows, anchor)

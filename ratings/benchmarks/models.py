@@ -16,6 +16,8 @@ class ProtocolResult(models.Model):
     unsourced = models.PositiveIntegerField()
     scale = models.JSONField(help_text="See `results.Scale`.")
     agreement = models.JSONField(help_text="See `results.Agreement`.")
+    perplexity = models.JSONField(null=True, help_text="See `results.PerplexityAgreement`.")
+    efficiency = models.JSONField(null=True, help_text="See `results.Efficiency`.")
 
     class Meta:
         constraints = [

@@ -1,4 +1,4 @@
-"""A scale, or benchmarks' agreement, as tables on standard output."""
+"""A scale, benchmarks' agreement or software efficiency, as tables on standard output."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from rich.text import Text
 from arena.wording import listed
 from ratings.benchmarks import sentences
 from ratings.benchmarks.protocols import protocol_name
-from ratings.benchmarks.results import Agreement, Benchmark, Scale
+from ratings.benchmarks.results import Agreement, Benchmark, Efficiency, PerplexityAgreement, Scale
 from ratings.benchmarks.sentences import figure, span
 from ratings.leaderboard.printing import UNWRAPPED_WIDTH
 
@@ -87,6 +87,27 @@ def print_agreements(found: Mapping[str, Agreement]) -> None:
     benchmarks = dict.fromkeys(name for side in means for name in side)
     rows = ([name, *(_precise(side.get(name)) for side in means)] for name in benchmarks)
     _print_table(["Mean tau with the others", *names], rows)
+
+
+def print_perplexity(found: Mapping[str, PerplexityAgreement], *, names_protocols: bool) -> None:
+    sides, names = list(found.values()), list(map(protocol_name, found))
+    for name, side in zip(names, sides, strict=True):
+        headline, detail = sentences.perplexity(side)
+        _say(f"{name}: {headline}" if names_protocols else headline, detail)
+    means = [{it["corpus"]: it["mean_tau"] for it in side["corpora"]} for side in sides]
+    corpora = dict.fromkeys(name for side in means for name in side)
+    rows = [[name, *(_precise(side.get(name)) for side in means)] for name in corpora]
+    overall = ["All corpora", *(_precise(side["mean_tau"]) for side in sides)]
+    _print_table(["Perplexity's mean tau with the benchmarks", *names], [overall, *rows])
+
+
+def print_efficiency(found: Efficiency) -> None:
+    _say(*sentences.efficiency(found), sentences.left_out_of_efficiency(found))
+    rows = [[it["family"], it["models"], _precise(it["k"]), ""] for it in found["families"]]
+    members = sum(it["models"] for it in found["families"])
+    interval = f"{_precise(found['k_lower'])} to {_precise(found['k_upper'])}"
+    rows.append(["All families", members, _precise(found["k"]), interval])
+    _print_table(["Capability = k ln(compute) + b", "Models", "k", "95% interval"], rows)
 
 
 def _precise(number: float | None) -> str:

@@ -1,10 +1,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 
-from arena.files.rows import ScoreRow
+from arena.files.rows import PerplexityRow, ScoreRow
+
+Row = TypeVar("Row", ScoreRow, PerplexityRow)
 
 
-def by_protocol(rows: Iterable[ScoreRow]) -> dict[str, list[ScoreRow]]:
+def by_protocol(rows: Iterable[Row]) -> dict[str, list[Row]]:
     """Scores under different protocols are never pooled. The one with most scores comes first."""
     found = defaultdict(list)
     for row in rows:

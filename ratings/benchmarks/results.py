@@ -94,3 +94,70 @@ class Agreement(TypedDict):
     mean_taus: list[float | None]
     tau: list[list[float | None]]
     shared_models: list[list[int]]
+
+
+class Corpus(TypedDict):
+    corpus: str
+    # Those that also have a score.
+    models: int
+    mean_tau: float | None
+
+
+class PerplexityAgreement(TypedDict):
+    """Tau is 1 where the models with fewer bits per byte always have the higher scores."""
+
+    # Over the pairs of a corpus and a benchmark.
+    mean_tau: float | None
+    pairs: int
+    # The most models that any of those pairs rests on.
+    most_shared: int
+    # A corpus with a benchmark's name may be that benchmark's own answers.
+    namesake_pairs: int
+    mean_tau_without_namesakes: float | None
+    corpora: list[Corpus]
+    unscored: list[str]
+
+
+class Family(TypedDict):
+    family: str
+    models: int
+    k: float
+
+
+class Trained(TypedDict):
+    model: str
+    training_compute: float
+    capability: float
+    date: str | None
+    family: str
+
+
+class Scaling(TypedDict):
+    """capability = k * ln(compute) + b, on one day."""
+
+    date: str
+    b: float
+
+
+class Efficiency(TypedDict):
+    """The same capability needs `times_per_year` less compute each year."""
+
+    # None if `missing` says why there is no figure.
+    times_per_year: float | None
+    # None also where the data set no limit.
+    lower: float | None
+    upper: float | None
+    missing: str
+    k: float | None
+    k_lower: float | None
+    k_upper: float | None
+    families: list[Family]
+    # Those on the largest group's scale that are not distilled. The dated ones give the line.
+    models: list[Trained]
+    dated_models: int
+    # At the first and the last of their releases.
+    scalings: list[Scaling]
+    # The models with a compute figure that were left out.
+    distilled: list[str]
+    unplaced: list[str]
+    unscored: list[str]

@@ -1,12 +1,23 @@
 """What the scores say, in words that pages and commands share. Each gives a headline and detail."""
 
+import math
 from datetime import date
 
 from arena.wording import counted, listed
-from ratings.benchmarks.results import Agreement, Model, Scale, Trend
+from ratings.benchmarks.results import (
+    Agreement,
+    Efficiency,
+    Model,
+    PerplexityAgreement,
+    Scale,
+    Trend,
+)
 
 STRONG_AGREEMENT, SOME_AGREEMENT = 0.7, 0.4
 FEW_MODELS = 8
+# Of simulated steady histories, tested monthly for three years. See `benchmarks.stitching`.
+MONTHLY_FALSE_ALARMS = 0.4
+_ONLY_A_HINT = " With so few models this is only a hint."
 
 
 def month(day: str) -> str:
@@ -75,11 +86,63 @@ def pace(trend: Trend) -> str:
     )
     if found["changed"]:
         direction = "sped up" if found["after"] > found["before"] else "slowed down"
-        return f"Progress has {direction}, {bend} (p = {found['p_value']:.3f})."
+        return f"Progress has {direction}, {bend} (p = {found['p_value']:.3f}). {false_alarms()}"
     return (
         f"There is no clear change of pace. The likeliest is {bend}, but steady progress "
         f"would show such a bend {found['p_value']:.0%} of the time."
     )
+
+
+def false_alarms() -> str:
+    return (
+        "At any one look, steady progress is called a change about one time in twenty. "
+        f"Looking every month for three years, about {MONTHLY_FALSE_ALARMS:.0%} of simulated "
+        "steady histories raise a false alarm at least once."
+    )
+
+
+def efficiency(found: Efficiency) -> tuple[str, str]:
+    if (times := found["times_per_year"]) is None:
+        return "There is no figure for software efficiency yet", found["missing"]
+    lower, upper = found["lower"], found["upper"]
+    headline = f"The same capability takes {_less_or_more(times)} compute each year"
+    if (lower or 0) <= 1 <= (upper or math.inf):
+        headline += ", but that is far from sure"
+    if lower and upper:
+        interval = f"The 95% interval runs from {_less_or_more(lower)} to {_less_or_more(upper)}."
+    elif lower:
+        interval = f"The 95% interval starts at {_less_or_more(lower)}, and has no upper end."
+    elif upper:
+        interval = f"The 95% interval ends at {_less_or_more(upper)}, and has no lower end."
+    else:
+        interval = "The figures are too few or too scattered to set any limit on it."
+    return headline, (
+        f"{interval} It rests on {counted(found['dated_models'], 'model')}, and on "
+        f"{len(found['families'])} families that show what more compute brings. "
+        "More families may narrow it."
+    )
+
+
+def _less_or_more(times: float) -> str:
+    factor = max(times, 1 / times)
+    number = f"{factor:.1f}" if factor < 10 else f"{float(f'{factor:.2g}'):,.0f}"
+    return f"{number} times {'less' if times >= 1 else 'more'}"
+
+
+def left_out_of_efficiency(found: Efficiency) -> str:
+    undated = len(found["models"]) - found["dated_models"]
+    parts = []
+    if found["distilled"]:
+        parts.append(counted(len(found["distilled"]), "distilled model"))
+    if found["unplaced"]:
+        parts.append(f"{counted(len(found['unplaced']), 'model')} not on this scale")
+    if found["unscored"]:
+        names = listed(found["unscored"], 3)
+        parts.append(f"{counted(len(found['unscored']), 'model')} that no score matches ({names})")
+    sentences = [f"Left out: {listed(parts)}."] if parts else []
+    if undated and found["times_per_year"]:
+        sentences.append(f"The yearly figure omits {counted(undated, 'model')} with no date.")
+    return " ".join(sentences)
 
 
 def rests_on_few(found: Agreement) -> bool:
@@ -88,10 +151,16 @@ def rests_on_few(found: Agreement) -> bool:
 
 
 def agreement(found: Agreement) -> tuple[str, str]:
+    if len(found["benchmarks"]) == 1:
+        return (
+            "Too few scores to compare benchmarks",
+            f"{found['benchmarks'][0]} is the only one. It takes two that share three models.",
+        )
     if (tau := found["mean_tau"]) is None:
         return (
             "Too few scores to compare benchmarks",
-            "It takes two benchmarks that both have scores for the same three models.",
+            "It takes two benchmarks that both have scores for the same three models, "
+            "and on each the scores must not all be equal.",
         )
     if tau >= STRONG_AGREEMENT:
         headline = "The benchmarks mostly agree"
@@ -99,8 +168,34 @@ def agreement(found: Agreement) -> tuple[str, str]:
         headline = "The benchmarks agree only in part"
     else:
         headline = "The benchmarks often disagree"
-    caution = " With so few models this is only a hint." if rests_on_few(found) else ""
+    caution = _ONLY_A_HINT if rests_on_few(found) else ""
     return headline, (
         f"On average, two benchmarks put two models in the same order about {(1 + tau) / 2:.0%} "
         f"of the time. Tossing a coin gives 50%.{caution}"
     )
+
+
+def perplexity(found: PerplexityAgreement) -> tuple[str, str]:
+    if (tau := found["mean_tau"]) is None:
+        return (
+            "Too few figures to compare perplexity with the scores",
+            "It takes a corpus and a benchmark that both have figures for the same three models, "
+            "and on each the figures must not all be equal.",
+        )
+    if tau >= STRONG_AGREEMENT:
+        headline = "Perplexity mostly agrees with the scores"
+    elif tau >= SOME_AGREEMENT:
+        headline = "Perplexity agrees with the scores only in part"
+    else:
+        headline = "Perplexity often disagrees with the scores"
+    detail = (
+        f"Its mean tau with the benchmarks is {figure(tau)}, where 1 means that fewer bits per "
+        "byte always go with a higher score, and 0 that the two are unrelated."
+    )
+    if found["most_shared"] < FEW_MODELS:
+        detail += _ONLY_A_HINT
+    if found["namesake_pairs"]:
+        detail += " A corpus named like a benchmark may be its own answers, and so agree more."
+        if (others := found["mean_tau_without_namesakes"]) is not None:
+            detail += f" Without such pairs, tau is {figure(others)}."
+    return headline, detail

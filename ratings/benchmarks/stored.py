@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arena.contests.models import Arena
 from ratings.benchmarks.protocols import protocol_name
-from ratings.benchmarks.results import VERSION, Agreement, Scale
+from ratings.benchmarks.results import VERSION, Agreement, Efficiency, PerplexityAgreement, Scale
 from ratings.models import Refresh
 from ratings.refit.refreshing import work_out_again
 from ratings.refit.stored_json import from_stored
@@ -19,6 +19,9 @@ class Result:
     unsourced: int
     scale: Scale
     agreement: Agreement
+    # None where the arena has no such figures.
+    perplexity: PerplexityAgreement | None
+    efficiency: Efficiency | None
 
     def __str__(self) -> str:
         return protocol_name(self.protocol)

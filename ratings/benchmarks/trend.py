@@ -21,14 +21,14 @@ def describe_trend(
 ) -> Trend | None:
     if not (dated := [at for at, name in enumerate(models) if name in released]):
         return None
-    years = np.array([released[models[at]].toordinal() for at in dated]) / DAYS_A_YEAR
+    years = np.array([year_of(released[models[at]]) for at in dated])
     capability = fitted.capability[dated]
     drawn = np.array([each.capability[dated] for each in replicates])
     if not (line := trend.frontier_line(years, capability, drawn)):
         return None
 
     def point(year: float) -> Point:
-        return Point(date=_day(year), capability=round(line.intercept + line.gain * year, 4))
+        return Point(date=day_of(year), capability=round(line.intercept + line.gain * year, 4))
 
     pace = trend.pace(years, capability, np.random.default_rng(SEED))
     return Trend(
@@ -47,11 +47,15 @@ def _describe_pace(pace: trend.Pace) -> Pace:
     return Pace(
         changed=pace.has_changed,
         p_value=round(pace.p_value, 4),
-        date=_day(pace.bend.at),
+        date=day_of(pace.bend.at),
         before=round(pace.bend.before, 4),
         after=round(pace.bend.after, 4),
     )
 
 
-def _day(year: float) -> str:
+def year_of(day: date) -> float:
+    return day.toordinal() / DAYS_A_YEAR
+
+
+def day_of(year: float) -> str:
     return date.fromordinal(round(year * DAYS_A_YEAR)).isoformat()

@@ -10,7 +10,7 @@ from arena.contests.access import administered_arena, detail_arena
 from arena.scores import score_sets
 from arena.web import Request, errors_as_messages
 from arena.wording import counted
-from ratings.benchmarks import linking
+from ratings.benchmarks import linking, sentences
 from ratings.benchmarks.fitting import SCALES
 from ratings.benchmarks.stored import Results, stored_results
 from ratings.findings.analysis import Context
@@ -47,7 +47,8 @@ def page(template: str, show: Show) -> Callable[[Request, str], HttpResponse]:
 
 @require_safe
 def method(request: Request, slug: str) -> HttpResponse:
-    return render(request, "benchmarks/method.html", {"arena": detail_arena(request.user, slug)})
+    context = {"arena": detail_arena(request.user, slug), "false_alarms": sentences.false_alarms()}
+    return render(request, "benchmarks/method.html", context)
 
 
 @require_POST

@@ -10,9 +10,18 @@ from arena.contests.attachments import storing
 from arena.contests.models import Arena
 from arena.errors import UserError
 from arena.files.exporting import ExportFormat, export_lines, exported_path
-from arena.files.rows import AnswerRow, Kind, PromptRow, ScoreRow, VoteRow
+from arena.files.rows import (
+    AnswerRow,
+    ComputeRow,
+    Kind,
+    PerplexityRow,
+    PromptRow,
+    ScoreRow,
+    VoteRow,
+)
 from arena.files.writing import csv_lines, json_lines, zip_pieces
 from arena.groups.limits import NOTHING, Hidden
+from arena.scores.importing import TABLES
 from arena.text.prompt_context import Attached
 from ratings.exports import training_pairs
 from ratings.refit.snapshots import latest_snapshot
@@ -27,7 +36,12 @@ TRAINING_PAIRS = "training-pairs"
 WITH_VOTES = ("votes", "pairs", TRAINING_PAIRS)
 WITH_NAMED_ANSWERS = ("answers", *WITH_VOTES)
 WITH_FILES = ("prompts", *WITH_NAMED_ANSWERS)
-KINDS = (*WITH_FILES, "leaderboard", "scores")
+FIGURE_COLUMNS: dict[str, Sequence[str]] = {
+    Kind.SCORES: ScoreRow._fields[1:],
+    Kind.PERPLEXITY: PerplexityRow._fields[1:],
+    Kind.COMPUTE: ComputeRow._fields[1:],
+}
+KINDS = (*WITH_FILES, "leaderboard", *map(str, FIGURE_COLUMNS))
 
 Row = TypeVar("Row", PromptRow, AnswerRow, VoteRow)
 Tell = Callable[[str], None]
@@ -122,10 +136,9 @@ def _lines(
         latest = latest_snapshot(arena)
         rows = latest.boards.controlled["models"] if latest else []
         yield from _table(BOARD_COLUMNS, rows, file_format)
-    elif what == "scores":
-        columns = ScoreRow._fields[1:]
-        scores = arena.benchmark_scores.order_by("pk").values(*columns)
-        yield from _table(columns, scores, file_format)
+    elif columns := FIGURE_COLUMNS.get(what):
+        figures = TABLES[Kind(what)].objects.filter(arena=arena).order_by("pk")
+        yield from _table(columns, figures.values(*columns), file_format)
     elif what == "prompts":
         prompts = _noting_files(contents.prompt_rows(arena, hidden), named)
         yield from export_lines(Kind.PROMPTS, prompts, file_format)

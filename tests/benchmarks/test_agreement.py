@@ -3,11 +3,11 @@ import pytest
 from scipy.stats import kendalltau
 
 from arena.files.reading import read_path
-from ratings.benchmarks.agreement import agree
+from ratings.benchmarks.agreement import agree, agree_with_perplexity
 from ratings.stats.benchmarks.tracking import match, tracks_better
 from testbed.chance import fewest_by_chance, most_by_chance
 from testbed.reference_data import PUBLISHED_AGREEMENT
-from tests.benchmarks.tables import score_rows
+from tests.benchmarks.tables import TREES, perplexity_rows, score_rows
 
 
 @pytest.mark.parametrize("name", PUBLISHED_AGREEMENT)
@@ -15,6 +15,26 @@ def test_the_published_agreement_is_reproduced(reference_data, name):
     found = agree(read_path(reference_data / "train-before-test" / f"{name}.csv").scores)
     figures = (found["mean_tau"], found["first_component"])
     assert figures == pytest.approx(PUBLISHED_AGREEMENT[name], abs=0.0005)
+
+
+def test_fewer_bits_are_better_and_of_duplicates_the_fewest_count():
+    scores = score_rows(tests={"Logic": 0})
+    rows = perplexity_rows()
+    assert (
+        agree_with_perplexity(scores, [rows[0]._replace(bits_per_byte=9), *rows])["mean_tau"] == 1
+    )
+    assert agree_with_perplexity(scores, perplexity_rows(TREES[::-1]))["mean_tau"] == -1
+
+
+def test_perplexity_is_compared_on_shared_models_and_also_without_namesakes():
+    scores = score_rows(tests={"Logic": 0}) + score_rows(TREES[::-1], {"Manners": 0})
+    rows = perplexity_rows(["Yew", *TREES[:4]], ["Logic"]) + perplexity_rows(TREES[:2], ["Rare"])
+    found = agree_with_perplexity(scores, rows)
+    assert (found["mean_tau"], found["pairs"], found["most_shared"]) == (0, 2, 4)
+    assert (found["namesake_pairs"], found["mean_tau_without_namesakes"]) == (1, -1)
+    assert found["corpora"][1] == {"corpus": "Rare", "models": 2, "mean_tau": None}
+    assert found["unscored"] == ["Yew"]
+    assert agree_with_perplexity(scores, perplexity_rows(["Yew"]))["mean_tau"] is None
 
 
 def test_gaps_are_left_out_and_not_filled_in():

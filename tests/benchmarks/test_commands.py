@@ -6,7 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli import main
-from tests.benchmarks.tables import TESTS, TREES, as_file, score_rows
+from testbed.reference_data import PERPLEXITY_TAU
+from tests.benchmarks.tables import TESTS, TREES, as_file, family_rows, perplexity_rows, score_rows
 
 
 @pytest.fixture
@@ -36,6 +37,7 @@ def test_tables_are_the_default_and_django_is_never_loaded(path):
         "import sys; from arena.cli import main\n"
         "for name in ('stitch', 'agree'):\n"
         "    main(['benchmarks', name, sys.argv[1]], standalone_mode=False)\n"
+        "import ratings.benchmarks.efficiency\n"
         "assert 'django' not in sys.modules"
     )
     done = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
@@ -72,3 +74,77 @@ def test_a_refusal_says_what_to_do(path, content, options, problem):
     path.write_text(content)
     result = run("stitch", path, *options)
     assert (result.exit_code, problem in result.stderr) == (1, True)
+
+
+def beside(path, name, rows):
+    (other := path.with_name(name)).write_text(as_file(rows))
+    return other
+
+
+def test_the_reference_perplexity_is_reproduced_for_each_file_and_for_both(reference_data):
+    folder = reference_data / "train-before-test"
+    paths = [folder / f"{name}.csv" for name in PERPLEXITY_TAU]
+    option = ("--perplexity", folder / "perplexity.csv")
+    both = printed("agree", *paths, *option)
+    singly = [printed("agree", each, *option) for each in paths]
+    for found in (singly, [both, *both["other_protocols"]]):
+        assert [round(it["perplexity_tau"], 3) for it in found] == list(PERPLEXITY_TAU.values())
+
+
+def test_perplexity_only_adds_keys(path):
+    plain = printed("agree", path)
+    found = printed("agree", path, "--perplexity", beside(path, "bits.csv", perplexity_rows()))
+    assert found.pop("perplexity_tau") == found.pop("perplexity")["mean_tau"] == 1
+    assert found == plain
+
+
+@pytest.mark.parametrize(
+    ("of_scores", "agreeing", "opposed", "note"),
+    [
+        ("raw", "raw", "scores", ""),
+        ("", "scores", "tuned", ""),
+        ("", "", "tuned", ""),
+        ("", "tuned", None, 'both were taken as "tuned"'),
+        ("raw", "", None, 'both were taken as "raw"'),
+    ],
+)
+def test_perplexity_is_of_the_scores_own_protocol(path, of_scores, agreeing, opposed, note):
+    path.write_text(as_file(score_rows(protocol=of_scores)))
+    rows = perplexity_rows(protocol=agreeing)
+    rows += perplexity_rows(TREES[::-1], ["Other"], protocol=opposed) if opposed else []
+    result = run("agree", path, "--perplexity", beside(path, "bits.csv", rows))
+    assert "Its mean tau with the benchmarks is 1.00" in result.stdout
+    assert note in result.stderr
+
+
+def test_a_protocol_that_cannot_be_matched_is_named(path):
+    bits = beside(path, "bits.csv", perplexity_rows(protocol="a") + perplexity_rows(protocol="b"))
+    result = run("agree", path, "--perplexity", bits)
+    assert result.exit_code == 1
+    assert '"a" and the protocol "b", but the scores have no protocol' in result.stderr
+    path.write_text(as_file(score_rows(protocol="a") + score_rows(protocol="c")))
+    result = run("agree", path, "--perplexity", bits, "--format", "json")
+    assert json.loads(result.stdout)["other_protocols"][0]["perplexity_tau"] is None
+    assert 'but the scores have the protocol "c"' in result.stderr
+
+
+def test_efficiency_is_printed_and_one_map_serves_both_files(path):
+    scores, compute = family_rows()
+    path.write_text(as_file(scores))
+    models = beside(path, "models.csv", [*compute, compute[0]._replace(model="alder-1")])
+    models.write_text(models.read_text().replace("training_compute", "Spent"))
+    command = ("efficiency", path, "--models", models, "--map", "training_compute=Spent")
+    found = printed(*command, "--anchor", "Logic")
+    assert found["lower"] < found["times_per_year"] == pytest.approx(4, rel=0.02)
+    result = run(*command)
+    assert "takes 4.0 times less compute each year" in result.stdout
+    assert 'No score matches 1 model with training compute: "alder-1"' in result.stderr
+    assert "No column is named" not in result.stderr
+
+
+def test_efficiency_says_what_is_missing(path):
+    scores, compute = family_rows()
+    path.write_text(as_file(scores))
+    result = run("efficiency", path, "--models", beside(path, "models.csv", compute[:5]))
+    assert (result.exit_code, '"Birch" has 2 such models' in result.stderr) == (1, True)
+    assert "holds scores, not training compute" in run("efficiency", path, "--models", path).stderr

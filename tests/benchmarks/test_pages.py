@@ -8,7 +8,7 @@ from arena.accounts.models import AuditEntry
 from arena.files.rows import ScoreRow
 from arena.scores.models import Link
 from ratings.tasks import fit_stale_scores
-from tests.benchmarks.tables import TREES, as_file, score_rows
+from tests.benchmarks.tables import TREES, as_file, family_rows, perplexity_rows, score_rows
 from tests.cast import as_csv, board, load, make_arena, words
 from tests.roles import READERS
 from tests.routes import AUDIENCE
@@ -18,8 +18,8 @@ pytestmark = pytest.mark.django_db
 PAGES = [name for name, who in AUDIENCE.items() if name.startswith("benchmark") and who == READERS]
 
 
-def fitted(arena, rows):
-    load(arena, {"scores.csv": as_file(rows)})
+def fitted(arena, *tables):
+    load(arena, {f"figures-{number}.csv": as_file(rows) for number, rows in enumerate(tables)})
     fit_stale_scores()
 
 
@@ -105,6 +105,62 @@ def test_agreement_among_few_models_is_shown_as_a_hint(arena, viewer):
     text = words(viewer.open("benchmark_agreement"))
     assert "only a hint" in text
     assert "Test 0 100 100" in text
+
+
+def test_perplexity_and_efficiency_take_no_room_until_there_are_figures(arena, viewer):
+    fitted(arena, family_rows()[0])
+    assert "erplexity" not in words(viewer.open("benchmark_agreement"))
+    assert "compute " not in words(viewer.open("benchmark_trend"))
+
+
+def test_the_trend_shows_efficiency_and_what_it_leaves_out(arena, viewer):
+    scores, compute = family_rows()
+    fitted(arena, scores, [*compute, compute[0]._replace(model="<b>Yew")])
+    page = viewer.open("benchmark_trend")
+    assert "takes 4.0 times less compute each year" in words(page)
+    assert "Left out: 1 model that no score matches" in words(page)
+    assert "<b>Yew" not in page.text
+    chart = page.context["efficiency"]["chart"]
+    assert (len(chart.dots), "1e24" in dict(chart.x_ticks)) == (9, True)
+    assert [each.name[-4:] for each in chart.series] == ["2023", "2025"]
+
+
+@pytest.mark.parametrize(("scored", "dots"), [(45, 1), (1, 0)])
+def test_with_too_few_families_the_trend_says_what_is_missing(arena, viewer, scored, dots):
+    scores, compute = family_rows()
+    fitted(arena, scores[:scored], compute[:1])
+    page = viewer.open("benchmark_trend")
+    assert "It takes two families" in words(page)
+    assert page.text.count("Training compute (FLOP)") == dots
+
+
+def test_each_protocol_is_compared_with_its_own_perplexity(arena, viewer):
+    scores = [row for each in ("raw", "tuned", "other") for row in score_rows(protocol=each)]
+    raw, tuned = perplexity_rows(TREES[::-1], protocol="raw"), perplexity_rows(protocol="tuned")
+    fitted(arena, scores, raw + tuned)
+    text = words(viewer.open("benchmark_agreement", protocol="tuned"))
+    assert "Perplexity mostly agrees with the scores" in text
+    assert "News −1.000 8 models 1.000 8 models" in text
+    assert "Perplexity often disagrees" in words(viewer.open("benchmark_agreement"))
+    text = words(viewer.open("benchmark_agreement", protocol="other"))
+    assert "No perplexity goes with these scores" in text
+
+
+@pytest.mark.parametrize("tasks", [["Logic"], ["Logic", "Sums", "Coding"]])
+def test_a_few_models_before_and_after_tuning_are_set_side_by_side(arena, viewer, tasks):
+    models = TREES[:3]
+    after = score_rows(models, dict.fromkeys(tasks, 0), protocol="fine-tuned")
+    before = [row._replace(score=0, protocol="as shipped") for row in after]
+    bits = perplexity_rows(models[::-1], tasks, protocol="as shipped")
+    fitted(arena, before + after, bits + perplexity_rows(models, tasks, protocol="fine-tuned"))
+    page = viewer.open("benchmark_agreement")
+    assert "the figures must not all be equal" in words(page)
+    assert f"Alder 0.0% 0.700 bits {after[0].score:.1%} 0.600 bits" in words(page)
+    cells = [cells for _, cells in page.context["tasks"][0].rows]
+    assert [[it.has_best_score for it in row] for row in cells] == [[0, 1], [0, 0], [0, 0]]
+    assert [[it.has_fewest_bits for it in row] for row in cells] == [[0, 1], [0, 0], [1, 0]]
+    text = words(viewer.open("benchmark_agreement", protocol="fine-tuned"))
+    assert "only a hint. A corpus named like a benchmark may be its own answers" in text
 
 
 def test_an_admin_changes_the_anchor(arena, admin):

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -9,10 +10,12 @@ from hypothesis import strategies as st
 from arena.files.rows import ScoreRow
 from ratings.benchmarks.agreement import agree
 from ratings.benchmarks.scale import stitch
+from ratings.stats.benchmarks import trend
 from ratings.stats.benchmarks.scores import Scores
 from ratings.stats.benchmarks.stitching import MOST_SLOPE, Problem, fit, leverages
 from testbed import simulated_scores
 from testbed.chance import fewest_by_chance, most_by_chance, plausible_mean
+from testbed.experiments import watching_the_pace
 from testbed.experiments.stitching_with_scipy import fit_with_scipy
 from testbed.reference_data import distances_from_published
 from tests.benchmarks.tables import TESTS, TREES, score_rows
@@ -112,6 +115,24 @@ def test_a_doubled_pace_is_found(trials):
     found = paces(trials, speed_up=2)
     assert sum(pace.has_changed for pace in found) >= fewest_by_chance(trials, rate=0.95)
     assert found_speed_up(found).reaches(1.5, 2.5)
+
+
+@pytest.mark.parametrize("speed_up", [1, 2])
+def test_a_monthly_look_decides_as_the_pace_test_does(speed_up):
+    known = watching_the_pace.known_by(simulated_scores.simulate(0, speed_up=speed_up), month=45)
+    pace = trend.pace(*known, np.random.default_rng(0))
+    assert pace.has_changed == (speed_up == 2)
+    assert watching_the_pace.alarm(*known) == (pace.bend if pace.has_changed else None)
+
+
+def test_a_monthly_look_knows_nothing_of_later_scores():
+    world = simulated_scores.simulate(0)
+    scores = world.problem.scores
+    altered = replace(scores, value=np.where(world.years[scores.model] > 2, 0.5, scores.value))
+    other = world._replace(problem=Problem(altered, anchor=0))
+    known, same = (watching_the_pace.known_by(each, month=24) for each in (world, other))
+    assert np.array_equal(known, same)
+    assert len(known[0]) == (world.years <= 2).sum()
 
 
 def test_the_highest_duplicate_counts_in_any_order():

@@ -27,6 +27,8 @@ def largest_tables(arena: Arena) -> list[QuerySet[Any]]:
         Answer.everything.filter(contestant__arena=arena),
         Prompt.everything.filter(arena=arena),
         arena.benchmark_scores.all(),
+        arena.perplexity_figures.all(),
+        arena.compute_figures.all(),
         arena.snapshots.all(),
     ]
 

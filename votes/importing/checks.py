@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.files.errors import FileError
 from arena.files.reading import Reading
 from arena.jobs.running import Run
-from arena.scores.importing import new_scores
+from arena.scores import importing as importing_scores
 from votes.importing import batches
 from votes.importing.catalogue import Catalogue
 from votes.importing.mentions import gather, in_order, prompt_key
@@ -27,7 +27,8 @@ def check(run: Run, readings: list[Reading]) -> Findings:
     try:
         catalogue = Catalogue(run, gather(readings))
         warnings = list(_repeats(run, catalogue, [each for each in readings if each.votes]))
-        new_scores(run.job.arena, [each for each in readings if each.scores])
+        if figures := [each for each in readings if each.figures]:
+            warnings += importing_scores.check(run.job.arena, figures)
     except FileError as error:
         return Findings(str(error), [])
     tasks = (catalogue.prompts[prompt_key(row)] for each in readings for row in each.prompts)

@@ -60,7 +60,8 @@ def import_files(
 ) -> None:
     """Load files or folders, creating the arena if needed.
 
-    They may hold prompts, answers, votes or benchmark scores, and go in together or not at all.
+    They may hold prompts, answers, votes, benchmark scores, perplexity or training compute, and
+    go in together or not at all.
     """
     files, choices = _load(paths, said)
     open_installation()

@@ -3,6 +3,7 @@
 import time
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -16,6 +17,7 @@ from arena.files.cells.texts import storable
 from arena.files.choices import Choices
 from arena.files.errors import FileError
 from arena.files.reading import Reading
+from arena.files.rows import Kind
 from arena.jobs.models import Job
 from arena.jobs.running import Run, run_job
 from arena.operations.disk import NoRoom, check_room
@@ -30,7 +32,7 @@ from votes.importing.mentions import gather, in_order
 from votes.importing.options import NO_OPTIONS, Options, options_of
 from votes.importing.pieces import delete_in_pieces, slices
 from votes.importing.preparing import prepared
-from votes.importing.receipts import Ids, receipt_of
+from votes.importing.receipts import Ids, Supplied, receipt_of
 from votes.importing.repeats import Repeats
 from votes.importing.spellings import as_the_arena_spells
 from votes.importing.unredacted import refusal_of_unredacted
@@ -153,7 +155,7 @@ def _import(run: Run, readings: list[Reading], last_remarks: list[str]) -> str:
             votes.stage(reading)
     receipt, remarks = catalogue.receipt(), [*votes.remarks, *reports.remarks(catalogue)]
     receipt.supplied.repeats = votes.repeats
-    scores = [each for each in readings if each.scores]
+    figures = [each for each in readings if each.figures]
     with transaction.atomic():
         run.progress("Finishing")
         arena.revise()
@@ -161,8 +163,7 @@ def _import(run: Run, readings: list[Reading], last_remarks: list[str]) -> str:
             exclusions.apply(exclusion)
         for batch in votes.batches:
             batches.publish(batch)
-        lines = importing_scores.store(run.job, scores) if scores else []
-        receipt.supplied.scores = Ids.of(importing_scores.stored_ids(arena, scores))
+        lines = _store_figures(run.job, figures, receipt.supplied) if figures else []
         lines.extend(reports.additions(catalogue, votes.by_people, votes.by_judges))
         if marked := mark_in_use(arena, catalogue, receipt):
             lines.append(f"Marked “{marked}” as the model in use today.")
@@ -180,6 +181,16 @@ def _import(run: Run, readings: list[Reading], last_remarks: list[str]) -> str:
     for tasks in slices(catalogue.prompts.given_texts, 900):  # their votes now steer dealing
         recount(arena, arena.prompts.filter(pk__in=[task.pk for task in tasks]))
     return report
+
+
+def _store_figures(job: Job, readings: list[Reading], supplied: Supplied) -> list[str]:
+    """Scores, perplexity and training compute. It returns lines for the report."""
+    lines = importing_scores.store(job, readings)
+    stored_ids = partial(importing_scores.stored_ids, job.arena, readings)
+    supplied.scores = Ids.of(stored_ids(Kind.SCORES))
+    supplied.perplexity_figures = Ids.of(stored_ids(Kind.PERPLEXITY))
+    supplied.compute_figures = Ids.of(stored_ids(Kind.COMPUTE))
+    return lines
 
 
 class _StagedVotes:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from arena.files.cells.winners import CHOICES
-from arena.files.columns.layouts import ANSWER_BY, LAYOUTS
+from arena.files.columns.layouts import ANSWER_BY, EVERY_LAYOUT
 from arena.files.columns.mapping import checked_mapping
 from arena.files.errors import FileError
 from arena.files.formats.choosing import TEXT_FORMATS
@@ -116,7 +116,7 @@ def _choices(column: Mapping[str, Any]) -> list[tuple[str, list[tuple[str, str]]
     used_as = column["used_as"]
     wide = used_as if used_as.startswith(ANSWER_BY) else ANSWER_BY + column["heading"]
     groups, seen = [], {"", wide}
-    for layout in reversed(LAYOUTS):
+    for layout in EVERY_LAYOUT:
         groups.append((layout.title, [(it, it) for it in layout.columns if it not in seen]))
         seen.update(layout.columns)
     own = [(wide, "This model's answers"), *([(used_as, used_as)] if used_as not in seen else [])]

@@ -34,6 +34,8 @@ class Supplied(BaseModel):
     prompts: Ids = Field(default_factory=Ids)
     answers: Ids = Field(default_factory=Ids)
     scores: Ids = Field(default_factory=Ids)
+    perplexity_figures: Ids = Field(default_factory=Ids)
+    compute_figures: Ids = Field(default_factory=Ids)
     # The prompts whose prompt_id it gave, and those whose text it gave or answered.
     keys: Ids = Field(default_factory=Ids)
     texts: Ids = Field(default_factory=Ids)

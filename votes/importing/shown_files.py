@@ -1,6 +1,6 @@
 """A file as the preview shows it: the rows are those that would be imported."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
@@ -11,7 +11,7 @@ from django.utils.text import capfirst
 
 from arena.files.previewing import BAD_ROWS_SHOWN, FIRST_ROWS, Preview, TablePreview
 from arena.files.reading import Reading
-from arena.files.rows import Kind, Outcome, ScoreRow, VoteRow
+from arena.files.rows import ComputeRow, FigureRow, Kind, Outcome, ScoreRow, VoteRow
 from arena.files.spellings import plain_name
 from arena.jobs.models import Job
 from arena.text.prompt_context import Context
@@ -44,9 +44,9 @@ def described(job: Job, upload: int, found: Preview, reading: Reading | None) ->
         name=name,
         format=found.format,
         problem=options.storable(_without_name(found)),
-        contents=listed(_contents(reading)),
+        contents=listed(_contents(reading), most=7),
         contexts=list(_contexts(reading)),
-        models=listed(models_in(reading) or _named(reading.scores, "model"), most=12),
+        models=listed(models_in(reading) or _named(reading.figures, "model"), most=12),
         benchmarks=listed(_named(reading.scores, "benchmark"), most=12),
         tables=[_with_storable_examples(table, options) for table in found.tables],
         headings=shown,
@@ -71,8 +71,8 @@ def models_in(reading: Reading) -> list[str]:
     return sorted(set(map(plain_name, names)))
 
 
-def _named(scores: list[ScoreRow], field: str) -> list[str]:
-    return sorted(set(map(attrgetter(field), scores)))
+def _named(rows: Sequence[FigureRow], field: str) -> list[str]:
+    return sorted(set(map(attrgetter(field), rows)))
 
 
 def _contents(reading: Reading) -> list[str]:
@@ -82,6 +82,8 @@ def _contents(reading: Reading) -> list[str]:
         "answer": len(reading.answers) + len(reading.logged_answers),
         "vote": sum(vote.count for vote in reading.votes),
         "score": len(reading.scores),
+        "perplexity figure": len(reading.perplexity),
+        "compute figure": len(reading.compute),
     }
     return [counted(number, noun) for noun, number in numbers.items() if number]
 
@@ -130,7 +132,9 @@ def _in_words(row: Any) -> dict[str, str]:
     if isinstance(row, ScoreRow):
         shares = (it for it in ("score", "stderr", "chance") if cells[it] is not None)
         cells |= {it: f"{cells[it] * 100:.4g}%" for it in shares}
-    else:
+    if isinstance(row, ComputeRow):
+        cells["distilled"] = "yes" if row.distilled else "no"
+    if "context" in cells:
         cells |= _context_cells(cells.pop("context"))
     return {"winner" if name == "outcome" else name: _cell(cell) for name, cell in cells.items()}
 

@@ -9,16 +9,22 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from arena.contests.models import Answer, Contestant, GivenLabel, Prompt
 from arena.jobs.models import Job
-from arena.scores.models import Score
+from arena.scores.models import Compute, Perplexity, Score
 from arena.wording import counted, listed
 from votes.importing.receipts import Ids, Supplied, receipts_in
 from votes.models import Vote
 
+# Nothing else in an arena rests on these.
+REPORTED: dict[str, Any] = {
+    "score": Score.objects,
+    "perplexity figure": Perplexity.objects,
+    "compute figure": Compute.objects,
+}
 KINDS: dict[str, Any] = {
     "answer": Answer.everything,
     "prompt": Prompt.everything,
     "model": Contestant.everything,
-    "score": Score.objects,
+    **REPORTED,
 }
 _REFERENCES = ("answer_a", "answer_b", "prompt", "contestant_a", "contestant_b")
 
@@ -26,7 +32,7 @@ _REFERENCES = ("answer_a", "answer_b", "prompt", "contestant_a", "contestant_b")
 def in_words(numbers: Mapping[str, int]) -> str:
     """Votes first. The order is set here, since PostgreSQL stores JSON keys in one of its own."""
     nouns = [noun for noun in numbers if noun not in KINDS] + list(KINDS)
-    return listed([counted(numbers[noun], noun) for noun in nouns if numbers.get(noun)], most=9)
+    return listed([counted(numbers[noun], noun) for noun in nouns if numbers.get(noun)], most=12)
 
 
 def has_leftovers(undone: Job) -> bool:
@@ -82,7 +88,7 @@ class Holdings:
 
 
 def _ids(supplied: Supplied, noun: str) -> Iterable[int]:
-    ids: Ids = getattr(supplied, f"{noun}s")
+    ids: Ids = getattr(supplied, f"{noun}s".replace(" ", "_"))
     return ids.each()
 
 

@@ -24,7 +24,15 @@ from votes.importing.jobs import wait_for_turn
 from votes.importing.logged_answers import take_mark_back
 from votes.importing.pieces import pieces
 from votes.importing.receipts import Ids, Receipt, Supplied
-from votes.importing.undo_plans import KINDS, Holdings, Plan, has_leftovers, in_words, numbers_of
+from votes.importing.undo_plans import (
+    KINDS,
+    REPORTED,
+    Holdings,
+    Plan,
+    has_leftovers,
+    in_words,
+    numbers_of,
+)
 from votes.judges.models import JudgeVerdict
 from votes.models import Battle, Tally, Vote
 from votes.tallies import recount
@@ -145,7 +153,8 @@ class _Undo:
         self._in_pieces(plan.going["answer"], _remove_answers, account)
         self._in_pieces(plan.going["prompt"], self._remove_prompts, account)
         self._in_pieces(plan.going["model"], self._remove_models, account)
-        self._in_pieces(plan.going["score"], self._remove_scores, account)
+        for noun in REPORTED:
+            self._in_pieces(plan.going[noun], partial(self._remove_reported, noun), account)
 
     def _remove_prompts(self, ids: list[int]) -> Numbers:
         answered = Exists(Answer.everything.filter(prompt=OuterRef("pk")))
@@ -173,9 +182,9 @@ class _Undo:
         )
         return {"model": _delete(unused)}
 
-    def _remove_scores(self, ids: list[int]) -> Numbers:
+    def _remove_reported(self, noun: str, ids: list[int]) -> Numbers:
         score_sets.revise(self._arena)
-        return {"score": _delete(self._arena.benchmark_scores.filter(pk__in=ids))}
+        return {noun: _delete(REPORTED[noun].filter(arena=self._arena, pk__in=ids))}
 
     def _take_back(self) -> None:
         """From the prompts that stay."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from arena.files.cells import texts
 from arena.files.errors import BadValueError
-from arena.files.limits import MAX_NUMBER
+from arena.files.limits import MAX_COMPUTE, MAX_NUMBER, MIN_COMPUTE
 from arena.files.table import Cell
 
 
@@ -35,6 +35,18 @@ class Amounts:
         if value is not None and not value.is_integer():
             raise BadValueError.of(texts.single(cell), "Give a whole number.")
         return None if value is None else int(value)
+
+    def compute(self, cell: Cell) -> float | None:
+        """In FLOP. Only a number far too small could be read in two ways."""
+        written = texts.single(cell)
+        if (bare := self._bare(written)) in texts.NO_VALUE:
+            return None
+        value = max(_readings(bare).values(), default=0)
+        if not MIN_COMPUTE <= value <= MAX_COMPUTE:
+            raise BadValueError.of(
+                written, "Give the number of operations (FLOP), like 3.8e25, or leave it empty."
+            )
+        return value
 
     def _read(self, cell: Cell, *, whole: bool) -> float | None:
         written = texts.single(cell)

@@ -58,6 +58,12 @@ def benchmark(cell: Cell) -> str:
     return cleaned
 
 
+def corpus(cell: Cell) -> str:
+    if not (cleaned := name(cell)):
+        raise BadValueError("is empty. Name the texts that were measured, or remove the row.")
+    return cleaned
+
+
 def optional_name(cell: Cell) -> str:
     cleaned = name(cell)
     return "" if cleaned.casefold() in NO_VALUE else cleaned

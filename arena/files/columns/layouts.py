@@ -79,11 +79,30 @@ SCORES = Layout(
     # No column is telltale: prompts and answers often come with a benchmark or a score.
     optional=("stderr", "chance", "date", "source", "protocol", "version"),
 )
+PERPLEXITY = Layout(
+    "perplexity",
+    Kind.PERPLEXITY,
+    required=("model", "corpus", "bits_per_byte"),
+    optional=("stderr", "source", "protocol", "version"),
+    telltale=("bits_per_byte", "corpus"),
+)
+COMPUTE = Layout(
+    "training compute",
+    Kind.COMPUTE,
+    required=("model", "training_compute"),
+    optional=("family", "distilled", "version"),
+    telltale=("training_compute", "distilled"),
+)
 # The most particular first: nearly every file has a prompt column.
 LAYOUTS = (SCORES, PAIR_COUNTS, VOTES, ANSWERS, PROMPTS)
 COLUMNS = tuple(dict.fromkeys(name for layout in reversed(LAYOUTS) for name in layout.columns))
+# Their own columns mean nothing in other tables, where "Distilled" may head a model's answers.
+BESIDE_SCORES = (PERPLEXITY, COMPUTE)
+EVERY_LAYOUT = (*reversed(LAYOUTS), *BESIDE_SCORES)
+MAPPABLE = tuple(dict.fromkeys(name for layout in EVERY_LAYOUT for name in layout.columns))
 
 _BY_LETTERS = {name.replace("_", ""): name for name in COLUMNS}
+_MAPPABLE_BY_LETTERS = {name.replace("_", ""): name for name in MAPPABLE}
 
 
 def letters(heading: str) -> str:
@@ -94,3 +113,8 @@ def letters(heading: str) -> str:
 def column_name(heading: str) -> str:
     """Our name for a heading, if it has one: "Model A" and "modelA" are model_a."""
     return _BY_LETTERS.get(letters(heading), "")
+
+
+def mappable_name(heading: str) -> str:
+    """As `column_name`, but it also knows the columns of the layouts `BESIDE_SCORES`."""
+    return _MAPPABLE_BY_LETTERS.get(letters(heading), "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from arena.files.cells import texts
-from arena.files.columns.layouts import ANSWER_BY, COLUMNS, column_name
+from arena.files.columns.layouts import ANSWER_BY, MAPPABLE, mappable_name
 from arena.files.errors import BadValueError, FileError, quoted
 
 # Our name to the file's heading. An empty heading says that the file has no such column.
@@ -44,10 +44,10 @@ def _our_name(ours: str, theirs: str) -> str:
             return ANSWER_BY + texts.model(ours[len(ANSWER_BY) :])
         except BadValueError:
             raise FileError(f"Put a model's name after {ANSWER_BY} in the mapping.") from None
-    if name := column_name(ours):
+    if name := mappable_name(ours):
         return name
-    if meant := column_name(theirs):
+    if meant := mappable_name(theirs):
         raise FileError(f"In a mapping our name comes first: {quoted(f'{meant}={ours}')}.")
     raise FileError(
-        f"{quoted(ours)} is not one of our columns. Use {', '.join(COLUMNS)} or {ANSWER_BY}MODEL."
+        f"{quoted(ours)} is not one of our columns. Use {', '.join(MAPPABLE)} or {ANSWER_BY}MODEL."
     )

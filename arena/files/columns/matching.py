@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from arena.files.columns import layouts
 from arena.files.columns.assignment import Assignment
+from arena.files.columns.beside_scores import assign_own_columns, layout_beside_scores
 from arena.files.columns.chat_columns import find_chat_column, find_logged_answers, read_chats
 from arena.files.columns.context_columns import find_context, release_context, settle_context
 from arena.files.columns.layouts import ANSWER_BY, CONTEXT, LABELS, LAYOUTS, Layout, letters
@@ -34,9 +35,11 @@ def match_layout(assignment: Assignment, *, as_first_release: bool = False) -> L
     else:
         release_context(assignment)
     has_chats = not as_first_release and read_chats(assignment)
-    layout = layouts.CHATS if has_chats and _holds_only_chats(assignment) else _choose(assignment)
-    if layout is layouts.CHATS:
+    if has_chats and _holds_only_chats(assignment):
+        layout = layouts.CHATS
         find_logged_answers(assignment)
+    else:
+        layout = _choose(assignment)
     for ours in list(assignment.cells):
         if ours not in layout.columns and not ours.startswith(ANSWER_BY):
             assignment.release(ours)
@@ -67,6 +70,9 @@ def _choose(assignment: Assignment) -> Layout:
     meant = [layout for layout in LAYOUTS if any(name in names for name in layout.telltale)]
     if model_columns(assignment):
         layout = layouts.WIDE_ANSWERS
+    elif beside_scores := layout_beside_scores(assignment):
+        layout = beside_scores
+        assign_own_columns(assignment, layout)
     elif _holds_scores(names):
         layout = layouts.SCORES
     elif meant and meant[0] is not layouts.PROMPTS:
@@ -205,8 +211,11 @@ def _lacking(assignment: Assignment, layout: Layout, missing: list[str], wanted:
         sentences.append("If these are prompts with their right answers, name answer as expected.")
     if layout is layouts.VOTES and "prompt" in assignment.cells:
         sentences.append(f"If each model has a column of answers, map each to {ANSWER_BY}MODEL.")
-    if set(assignment.cells) & {*layouts.ANSWERS.required, "prompt", "prompt_id"} == {"model"}:
+    present = set(assignment.cells) & {*layouts.ANSWERS.required, "prompt", "prompt_id"}
+    if present == {"model"} and layout not in layouts.BESIDE_SCORES:
         sentences.append("Benchmark scores need a row each, with model, benchmark and score.")
+    if assignment.find("perplexity"):
+        sentences.append("Give perplexity as bits_per_byte: figures per token do not compare.")
     return FileError.about(assignment.table.place, " ".join(sentences))
 
 

@@ -26,6 +26,12 @@ _OTHER_WORDS = {
     "stderr": "se standarderror",
     "date": "released releasedate",
 }
+# Too common as values to help in finding a header, so they are no heading's usual meaning.
+_RARER_WORDS = {
+    "corpus": "benchmark dataset task text domain",
+    "bits_per_byte": "bpb",
+    "training_compute": "compute flop flops trainingflop trainingflops trainingcomputeflop",
+}
 # They look like misspellings of latency_ms, and would be out by a factor of 1,000.
 _IN_SECONDS = {"latencys", "latencysec", "latencysecs"}
 
@@ -42,8 +48,9 @@ def usual_meaning(heading: str) -> str:
 
 def suggestion(heading: str, wanted: Collection[str]) -> str:
     """The wanted column that the heading is another word for, or a misspelling of."""
-    if usual := _meanings(heading):
-        return next((ours for ours in usual if ours in wanted), "")
+    rarer = [ours for ours, words in _RARER_WORDS.items() if letters(heading) in words.split()]
+    if meanings := _meanings(heading) + rarer:
+        return next((ours for ours in meanings if ours in wanted), "")
     if column_name(heading) or letters(heading) in _IN_SECONDS:
         return ""
     spellings = {letters(name): name for name in wanted}

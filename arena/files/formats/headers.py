@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from arena.files.chats.messages import CONTENT_KEYS, LIST_KEYS, ROLE_KEYS
-from arena.files.columns.layouts import CONTEXT, column_name, letters
+from arena.files.columns.layouts import BESIDE_SCORES, CONTEXT, column_name, letters, mappable_name
 from arena.files.columns.mapping import ColumnMapping
 from arena.files.columns.suggestions import usual_meaning
 from arena.files.tools.tables import tool_for
@@ -52,12 +52,17 @@ class HeaderJudge:
 
     def _score(self, headings: Sequence[str]) -> int:
         names = set(map(self._name, headings)) - {""} - _ALSO_VALUES
-        return len(names) + (2 if tool_for(headings) else 0)
+        return len(names) + (2 if tool_for(headings) or _names_figures(headings) else 0)
 
     def _likelihood(self, headings: Sequence[str], below: Sequence[str]) -> tuple[int, bool]:
         familiar = self._score(headings) + sum(map(bool, map(usual_meaning, headings)))
         familiar += 2 * _names_messages(headings)
         return familiar, 1 < _filled(headings) >= _filled(below)
+
+
+def _names_figures(headings: Sequence[str]) -> bool:
+    names = set(map(mappable_name, headings))
+    return any(names.issuperset(layout.required) for layout in BESIDE_SCORES)
 
 
 def _names_messages(headings: Sequence[str]) -> bool:

@@ -15,11 +15,11 @@ from arena.files.digest import digest_of
 from arena.files.limits import MAX_NAME_CHARS
 from arena.files.logs.personal_data import Found, Sort, personal_data_in, replaced
 from arena.files.reading import Reading
-from arena.files.rows import AnswerRow, PromptRow, ScoreRow, VoteRow
+from arena.files.rows import AnswerRow, ComputeRow, PerplexityRow, PromptRow, ScoreRow, VoteRow
 from arena.text.prompt_context import Attached
 from arena.wording import counted, listed
 
-Row = TypeVar("Row", PromptRow, AnswerRow, VoteRow, ScoreRow)
+Row = TypeVar("Row", PromptRow, AnswerRow, VoteRow, ScoreRow, PerplexityRow, ComputeRow)
 
 # Among 100,000 values of one sort, two share a placeholder once in 28,000 logs.
 PLACEHOLDER_LETTERS = 10
@@ -28,7 +28,7 @@ NOT_FOUND = (
     "can be missed."
 )
 _NAMES = {"prompt_id", "category", "difficulty", "family", "voter", "llm_judge", "version"}
-_NAMES |= {"model", "model_a", "model_b", "finish_reason", "benchmark", "protocol"}
+_NAMES |= {"model", "model_a", "model_b", "finish_reason", "benchmark", "corpus", "protocol"}
 # The end of a value that a message quotes in part. Half a card number passes no check.
 _CUT_SHORT = re.compile(r'(?:[^\s"]{0,60}[0-9][ ()-]{1,3}){0,9}[^\s"]{0,60}(?=\.\.\.")')
 
@@ -69,6 +69,8 @@ class Redactor:
             logged_answers=self._rows(old.logged_answers),
             votes=self._rows(old.votes),
             scores=self._rows(old.scores),
+            perplexity=self._rows(old.perplexity),
+            compute=self._rows(old.compute),
             attachments={file.about.digest: file for file in self._files.values()},
             notes=list(map(self.message, old.notes)),
             bad_rows=[
@@ -76,11 +78,11 @@ class Redactor:
                 for bad in old.bad_rows
             ],
         )
-        rows = new.answers or new.prompts or new.scores
+        rows = new.answers or new.prompts or new.scores or new.perplexity or new.compute
         if not (rows or new.votes):
             return new
         # Votes keep their digest, or a file imported both ways would count twice.
-        is_same = new.votes or rows == (old.answers or old.prompts or old.scores)
+        is_same = new.votes or rows == (old.answers or old.prompts or getattr(old, old.kind))
         digest = old.digest if is_same else digest_of(new.kind, rows)
         return replace(new, digest=digest, notes=[*new.notes, *self._notes(old, new)])
 

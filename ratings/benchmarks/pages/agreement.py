@@ -1,13 +1,16 @@
-"""Heat maps of how far benchmarks agree, one for each of two protocols."""
+"""How far benchmarks agree with each other and with perplexity, under up to two protocols."""
 
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
+from arena.scores.matching import about_protocols
+from arena.wording import listed
 from ratings.benchmarks import sentences
+from ratings.benchmarks.pages import side_by_side
 from ratings.benchmarks.results import Agreement
 from ratings.benchmarks.sentences import FEW_MODELS
-from ratings.benchmarks.stored import Results
+from ratings.benchmarks.stored import Result, Results
 
 MOST_MAPPED = 40
 # In a larger map, figures that rest on few models would drown the others.
@@ -26,6 +29,8 @@ class Cell(NamedTuple):
 def show(results: Results, query: QueryDict) -> dict[str, Any]:
     everything = results.everything
     mapped = [results.chosen, *(each for each in everything if each is not results.chosen)][:2]
+    # Columns stay in place when the other protocol is chosen.
+    sides = [each for each in everything if each in mapped]
     # Both maps take the same order, so that they can be compared by eye.
     order = list(dict.fromkeys(name for each in mapped for name in each.agreement["benchmarks"]))
     sizes = {(it.agreement["models"], frozenset(it.agreement["benchmarks"])) for it in everything}
@@ -35,6 +40,33 @@ def show(results: Results, query: QueryDict) -> dict[str, Any]:
         "are_unlike": len(sizes) > 1,
         "maps": [(it, _heat_map(it.agreement, order)) for it in mapped if it.agreement["pairs"]],
         "few_models": FEW_MODELS,
+        "perplexity": _perplexity(results, sides),
+        "sides": sides,
+        "tasks": side_by_side.tasks(results, sides),
+    }
+
+
+def _perplexity(results: Results, sides: list[Result]) -> dict[str, Any] | None:
+    """None in an arena with no such figures."""
+    chosen = results.chosen
+    stored = results.arena.perplexity_figures.values_list("protocol", flat=True)
+    if chosen.perplexity:
+        summary = sentences.perplexity(chosen.perplexity)
+    elif (protocols := sorted(stored.distinct())) and chosen.protocol not in protocols:
+        summary = (
+            "No perplexity goes with these scores",
+            about_protocols(protocols, [chosen.protocol]),
+        )
+    else:
+        return None
+    found = [(side, side.perplexity) for side in sides if side.perplexity]
+    by_name = [{it["corpus"]: it for it in each["corpora"]} for _, each in found]
+    names = sorted({name for corpora in by_name for name in corpora})
+    return {
+        "summary": summary,
+        "sides": found if any(each["pairs"] for _, each in found) else [],
+        "corpora": [(name, [corpora.get(name) for corpora in by_name]) for name in names],
+        "unscored": listed(chosen.perplexity["unscored"]) if chosen.perplexity else "",
     }
 
 

@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from arena import charts
 from ratings.benchmarks import sentences
+from ratings.benchmarks.pages import efficiency
 from ratings.benchmarks.pages.one_scale import capability_axis, interval
 from ratings.benchmarks.pages.reported_scores import MOST_DOTS
 from ratings.benchmarks.results import Model, Point, Trend
@@ -19,6 +20,8 @@ def show(results: Results, query: QueryDict) -> dict[str, Any]:
     models = sentences.main_group(results.chosen.scale)
     dated = {each["model"]: each for each in models if each["date"]}
     context: dict[str, Any] = {"dated": len(dated), "undated": len(models) - len(dated)}
+    if results.chosen.efficiency:
+        context["efficiency"] = efficiency.section(results.chosen.efficiency)
     if not (trend := results.chosen.scale["trend"]):
         return context
     return context | {

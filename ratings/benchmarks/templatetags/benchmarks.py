@@ -17,6 +17,11 @@ def score(fraction: float) -> str:
     return f"{fraction:.1%}".replace("-", "−")
 
 
+@register.filter
+def precise(number: float | None) -> str:
+    return "–" if number is None else f"{round(number, 3) + 0:.3f}".replace("-", "−")
+
+
 @register.simple_tag(takes_context=True)
 def benchmarks_url(context: template.Context, page: str, **query: str) -> str:
     """The address of one of these pages, under the protocol that is being looked at."""

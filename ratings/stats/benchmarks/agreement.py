@@ -33,12 +33,21 @@ def pairwise_tau(grid: Floats) -> tuple[Floats, Ints]:
     shared = known.T.astype(np.intp) @ known
     tau = np.full(shared.shape, np.nan)
     for one, other in combinations(range(len(shared)), 2):
-        if shared[one, other] >= LEAST_SHARED:
-            both = known[:, one] & known[:, other]
-            tau[one, other] = tau[other, one] = scipy.stats.kendalltau(
-                grid[both, one], grid[both, other]
-            )[0]
+        tau[one, other] = tau[other, one] = _tau(grid[:, one], grid[:, other])
     return tau, shared
+
+
+def tau_between(one: Floats, other: Floats) -> tuple[Floats, Ints]:
+    """As `pairwise_tau`, of each column of one grid with each of another, for the same models."""
+    tau = [[_tau(first, second) for second in other.T] for first in one.T]
+    return np.array(tau), (~np.isnan(one)).T.astype(np.intp) @ ~np.isnan(other)
+
+
+def _tau(one: Floats, other: Floats) -> float:
+    both = ~np.isnan(one) & ~np.isnan(other)
+    if both.sum() < LEAST_SHARED:
+        return np.nan
+    return float(scipy.stats.kendalltau(one[both], other[both])[0])
 
 
 def first_component(grid: Floats) -> Component | None:
