@@ -8,11 +8,11 @@ from django import forms
 from arena.contests.attachments.forms import AttachmentsField
 from arena.contests.models import Prompt
 from arena.contests.prompt_limits import check_tags
-from arena.contests.prompts import expectation
 from arena.contests.typed_history import read_history, with_plain_line_ends, write_history
 from arena.errors import UserError
 from arena.files.attachments.reading import AttachmentFile
 from arena.files.limits import MAX_NAME_CHARS, MAX_TEXT_CHARS
+from arena.text.checks import expectation
 from arena.text.prompt_context import Message
 from arena.web import LongTextField
 

@@ -30,20 +30,6 @@ QUOTED_IN_LOG = re.compile(
 )
 
 
-def expectation(expected: str) -> tuple[str, str]:
-    """The kind of check ("exact", "contains" or "json") and its text.
-
-    The kind is written inside `Prompt.expected`, so that files and exports carry it.
-    """
-    text = expected.strip()
-    if text.casefold() in ("json", "json:", "valid json"):
-        return "json", ""
-    kind, colon, rest = text.partition(":")
-    if colon and kind.casefold() in ("exact", "contains"):
-        return kind.casefold(), rest.strip()
-    return "contains", text
-
-
 def _refuse_repeat(arena: Arena, turns: Sequence[str], context: Context) -> None:
     if arena.prompts.in_use().filter(fingerprint=fingerprint(turns, context)).exists():
         raise UserError("The arena already has this prompt.")

@@ -1,10 +1,10 @@
 """What checks by program say: an answer that passes beats one that fails."""
 
 from arena.contests.models import Contestant
+from arena.text.checks import is_check
 from ratings.gate.answered import Answered
 from ratings.gate.results import ByChecks, Loss
 from ratings.judges.checks import is_right
-from ratings.judges.matching import is_check
 from ratings.stats.gate import TIE
 
 # Surer than one vote or verdict, and less sure than two.

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from arena.contests.models import Arena
 from arena.errors import UserError
+from arena.text.checks import is_check
 from arena.wording import listed
 from ratings.findings.subject import Subject
 from ratings.judges.advice import advise
 from ratings.judges.cards import Card
 from ratings.judges.examining import examine_judges
-from ratings.judges.matching import is_check
 from votes.judges.models import CHECKS, Instructions
 from votes.judges.runs import LEAST_REPLIES
 

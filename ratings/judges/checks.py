@@ -9,9 +9,9 @@ import numpy as np
 from django.db.models import QuerySet
 
 from arena.contests.models import Answer, Arena, Contestant, ErasedAnswer, Prompt
+from arena.text.checks import is_check, passes
 from ratings.findings.stored import FindingType
 from ratings.findings.subject import Subject
-from ratings.judges.matching import is_check, passes
 from ratings.stats.averages import share
 from ratings.stats.results import Effect
 from votes.importing.pieces import pieces

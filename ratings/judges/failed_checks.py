@@ -8,13 +8,13 @@ from django.views.decorators.http import require_safe
 from arena.contests.access import detail_arena
 from arena.contests.models import Prompt
 from arena.groups.limits import hidden_from
+from arena.text.checks import is_check
 from arena.web import Request
 from ratings.findings.analysis import Context
 from ratings.findings.named_answers import Pair, show_named
 from ratings.findings.pages import show_findings
 from ratings.findings.reading import Findings
 from ratings.judges.checks import CHECKS, FAILURES, Checks, is_right
-from ratings.judges.matching import is_check
 
 
 @require_safe

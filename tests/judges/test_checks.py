@@ -1,7 +1,7 @@
 import pytest
 
 from arena.contests.lifecycle import close_arena
-from ratings.judges.matching import is_check, passes
+from arena.text.checks import is_check, passes
 from tests.cast import as_jsonl, load, make_arena, person, words
 from tests.judges.bench import printed
 

@@ -4,8 +4,6 @@ import json
 import re
 import unicodedata
 
-from arena.contests.prompts import expectation
-
 MOST_WORDS, WORDS_IN_A_SENTENCE = 8, 4
 
 FENCED = re.compile(r"```[\w-]*\n(.*)\n```", re.DOTALL)
@@ -24,6 +22,20 @@ CHOICES = "abcdefgh"
 LETTER = re.compile(rf"(?<![\w'./-])[{CHOICES}](?![\w'/(-]|\.\w)", re.IGNORECASE)
 ANNOUNCEMENT = re.compile(r"\b(?:answer|choice|option)(?: is:?|:)\s+(?:option )?[(\[]?$", re.I)
 NOUN_PHRASE = re.compile(r" (?!(?:is|was|because|since|and|or)\b)\w", re.IGNORECASE)
+
+
+def expectation(expected: str) -> tuple[str, str]:
+    """The kind of check ("exact", "contains" or "json") and its text.
+
+    The kind is written inside `Prompt.expected`, so that files and exports carry it.
+    """
+    text = expected.strip()
+    if text.casefold() in ("json", "json:", "valid json"):
+        return "json", ""
+    kind, colon, rest = text.partition(":")
+    if colon and kind.casefold() in ("exact", "contains"):
+        return kind.casefold(), rest.strip()
+    return "contains", text
 
 
 def is_check(expected: str) -> bool:
