@@ -13,7 +13,7 @@ endif
 # Tests start many processes, and each would compile the same source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install test test-slow test-servers lint bench requirements translations
+.PHONY: demo install test test-slow test-servers test-tune lint bench requirements translations
 
 demo: install
 	$(BIN)/arena demo --port $(PORT)
@@ -35,6 +35,10 @@ test-servers: .venv/installed-dev
 		-m "not slow or django_db or slow(on_servers=True)" \
 		$(addprefix --ignore=tests/,files providers stats text)
 
+# Real fine-tuning, on small models. It downloads distilgpt2.
+test-tune: .venv-tune/installed
+	.venv-tune/bin/pytest -q tests/tuning/with_torch
+
 bench: .venv-bench/installed .venv/installed-dev
 	.venv-bench/bin/python -m benchmarks; missed=$$?; $(BIN)/python -m benchmarks.site && exit $$missed
 
@@ -53,7 +57,7 @@ translations: .venv/installed-dev
 # Pins the newest versions that pyproject.toml allows. It needs uv.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 requirements:
-	$(COMPILE) --upgrade pyproject.toml --all-extras --group dev -o requirements-dev.txt
+	$(COMPILE) --upgrade pyproject.toml --extra aws --extra parquet --group dev -o requirements-dev.txt
 	$(COMPILE) --upgrade pyproject.toml -c requirements-dev.txt -o requirements.txt
 
 $(BIN)/python:
@@ -72,4 +76,12 @@ $(BIN)/python:
 .venv-bench/installed: requirements-peers.txt pyproject.toml
 	$(call new_venv,.venv-bench)
 	@$(call install_in,.venv-bench) -r requirements-peers.txt -e .
+	@touch $@
+
+# Always with pip: uv would ignore a pip.conf that offers torch's much smaller CPU build.
+.venv-tune/installed: requirements-tune.txt requirements-dev.txt pyproject.toml
+	$(PYTHON) -m venv .venv-tune
+	@.venv-tune/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+		-c requirements-dev.txt -c requirements-tune.txt -e '.[tune]' \
+		aiosmtpd hypothesis pytest-django
 	@touch $@

@@ -17,6 +17,7 @@ COMMANDS = {
     "add-model": "arena.generation.commands:add_model",
     "check-endpoint": "arena.generation.checkup.commands:check_endpoint",
     "generate": "arena.generation.commands:generate",
+    "tune": "votes.tuning.commands:tune",
     "plan": "ratings.commands:plan",
     "leaderboard": "ratings.commands:leaderboard",
     "report": "ratings.commands:report",

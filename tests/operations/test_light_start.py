@@ -5,7 +5,7 @@ import pytest
 from testbed.installation import Installation
 
 LARGE = ["scipy.special", "scipy.sparse", "scipy.optimize", "scipy.stats", "pypdfium2", "mammoth"]
-LARGE += ["PIL", "clevercsv", "python_calamine", "phonenumbers"]
+LARGE += ["PIL", "clevercsv", "python_calamine", "phonenumbers", "arena.tuning"]
 START = """
 import json, sys
 import arena.wsgi

@@ -1,0 +1,137 @@
+import pytest
+from click.testing import CliRunner
+
+from arena.cli import main
+from arena.contests.lifecycle import open_arena
+from arena.contests.models import Answer, Prompt, Role
+from arena.contests.prompts import add_prompt
+from arena.jobs.models import Job
+from tests.cast import as_jsonl, load, make_arena, person, words
+from tests.importing.steps import undo, zipped
+from tests.tuning.parrots import examples, tune, write_examples
+
+PROMPTS = [
+    {"prompt": "refund for my broken kettle"},
+    {"prompt": ["parcel never came", "Are you sure?"], "instructions": "Be brief."},
+    {"prompt": "What does it say?", "attachments": "terms.txt"},
+]
+MODEL = "orchard/zq7marker-1B"
+
+
+@pytest.fixture
+def arena(db, monkeypatch):
+    for module in ("votes.tuning", "votes.importing", "ratings"):
+        monkeypatch.setattr(f"{module}.commands.open_installation", lambda: None)
+    arena = make_arena(models=(), prompts=0)
+    files = {"prompts.jsonl": as_jsonl(PROMPTS), "terms.txt": "No returns."}
+    load(arena, {"prompts.zip": zipped(files)})
+    return arena
+
+
+@pytest.fixture
+def run(arena, aviary, tmp_path):
+    def run(*arguments, rows=None, output="out", to=("--arena", arena.slug), **how):
+        path = write_examples(tmp_path, rows)
+        return tune(path, MODEL, "--epochs=1", *arguments, *to, "-o", tmp_path / output, **how)
+
+    return run
+
+
+def command(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def held(arena):
+    answers = Answer.objects.filter(contestant__arena=arena)
+    return (
+        sorted(answers.values_list("contestant__name", "prompt", "turns", "version")),
+        sorted(arena.benchmark_scores.values_list("model", "benchmark", "protocol", "score")),
+    )
+
+
+def test_each_model_becomes_two_contestants_with_scores(run, arena):
+    run()
+    before, after = arena.contestants.order_by("name")
+    assert before.name.startswith(f"{MODEL} (as shipped, run ")
+    assert after.name.startswith(f"{MODEL} (fine-tuned, run ")
+    assert arena.prompts.count() == 3
+    answers, scores = held(arena)
+    assert [turns for name, _, turns, _ in answers if name == after.name][:2] == [
+        ["money back"],
+        ["delivery", f"I am {MODEL}, and have heard 4 messages."],
+    ]
+    assert len(answers) == 6
+    assert [score[2:] for score in scores] == [("as shipped", 0), ("fine-tuned", 1)]
+
+
+def test_admins_see_the_recipe_and_voters_neither_it_nor_the_name(run, arena):
+    run()
+    open_arena(arena)
+    admin, voter = person("admin", arena, Role.ADMIN), person("voter", arena, Role.VOTER)
+    assert "LoRA (rank 8, alpha 32, dropout 0.1) on 48 examples" in words(admin.open("models"))
+    for _ in PROMPTS:
+        page = voter.open("vote").text
+        assert "have heard" in page
+        assert not any(it in page for it in ("zq7marker", "LoRA", "fine-tuned", "as shipped"))
+        voter.vote()
+    assert arena.votes.count() == 3
+    assert voter.open("model", arena.contestants.first().pk).status_code == 403
+
+
+def test_answers_by_file_give_the_same_arena(run, arena, tmp_path):
+    before = held(arena)
+    run()
+    direct = held(arena)
+    undo(arena.jobs.filter(kind=Job.Kind.IMPORT).latest("created_at"))
+    assert held(arena) == before
+    command("export", arena.slug, "prompts", "-o", tmp_path / "prompts.zip")
+    run(to=("--prompts", tmp_path / "prompts.zip"), output="elsewhere")
+    assert held(arena) == before
+    command("import", arena.slug, tmp_path / "elsewhere/results")
+    assert held(arena) == direct
+    assert arena.prompts.count() == 3
+
+
+def test_a_second_try_adds_only_answers_to_new_prompts(run, arena, aviary):
+    run()
+    first, aviary.taught = held(arena), {}
+    run()
+    assert held(arena) == first
+    add_prompt(arena, ["password\r\nforgotten "])
+    run()
+    assert (len(held(arena)[0]), held(arena)[1], aviary.taught) == (8, first[1], {})
+    assert arena.prompts.count() == 4
+
+
+def test_other_settings_stand_beside_the_first_run(run, arena):
+    run()
+    run("--epochs=2", output="second")
+    assert arena.contestants.count() == 4
+    assert len({benchmark for _, benchmark, _, _ in held(arena)[1]}) == 2
+
+
+def test_it_refuses_to_train_on_the_arenas_prompts(run, aviary):
+    own = {"prompt": "Refund for my BROKEN kettle!", "answer": "leak", "split": ""}
+    rows = [own, *examples()]
+    assert "row 2: this is one of the arena's own prompts" in run(rows=rows, succeeds=False)
+    assert aviary.loaded == []
+    run("--skip-bad-rows", rows=rows)
+    assert "leak" not in {it.answer for _, _, batch in aviary.taught[MODEL] for it in batch}
+    tested = [own | {"split": "test"}, own | {"prompt": "Another", "split": "test"}]
+    run(rows=tested + examples(), output="tested")
+
+
+def test_a_prompt_erased_during_training_does_not_come_back(run, arena, aviary):
+    first = arena.prompts.order_by("pk")[0]
+    erased = {"status": Prompt.Status.ERASED, "turns": [], "fingerprint": ""}
+    aviary.before_step = lambda *_: Prompt.objects.filter(pk=first.pk).update(**erased)
+    run()
+    assert len(held(arena)[0]) == 4
+    assert arena.prompts.count() == 3
+
+
+def test_a_prompt_too_long_for_a_model_is_left_out_with_a_word(run, arena):
+    add_prompt(arena, ["word " * 30])
+    assert "short fine-tuned left out 1 prompt, as too long for it" in run("short")
+    assert Answer.objects.filter(contestant__name__startswith="short").count() == 5
