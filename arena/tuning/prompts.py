@@ -46,6 +46,6 @@ class ArenaPrompts:
 def read_prompts(path: Path) -> ArenaPrompts:
     reading = read_file(*with_attachments(path, *load_path(path), Choices()))
     if not (rows := [row for row in reading.prompts if row.prompt]):
-        problem = "the file holds no prompts. `arena export ARENA prompts` writes them."
+        problem = "the file holds no prompts. `arena export ARENA --what prompts` writes them."
         raise FileError.about(reading.name, problem)
     return ArenaPrompts(rows, reading.attachments)

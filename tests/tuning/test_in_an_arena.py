@@ -85,7 +85,7 @@ def test_answers_by_file_give_the_same_arena(run, arena, tmp_path):
     direct = held(arena)
     undo(arena.jobs.filter(kind=Job.Kind.IMPORT).latest("created_at"))
     assert held(arena) == before
-    command("export", arena.slug, "prompts", "-o", tmp_path / "prompts.zip")
+    command("export", arena.slug, "--what=prompts", "-o", tmp_path / "prompts.zip")
     run(to=("--prompts", tmp_path / "prompts.zip"), output="elsewhere")
     assert held(arena) == before
     command("import", arena.slug, tmp_path / "elsewhere/results")

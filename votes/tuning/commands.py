@@ -39,7 +39,7 @@ def _rates(
 )  # fmt: skip
 @click.option(
     "--prompts", "prompts_path", metavar="FILE", type=click.Path(path_type=Path),
-    help="On another machine: answer the prompts that `arena export ARENA prompts` wrote.",
+    help="On another machine: answer the prompts that `arena export` wrote.",
 )  # fmt: skip
 @click.option(
     "--learning-rate", "learning_rates", metavar="RATE", multiple=True, callback=_rates,
