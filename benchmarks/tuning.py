@@ -23,7 +23,7 @@ from testbed.reference_data import REFERENCE_DATA
 
 MODELS = ["distilbert/distilgpt2", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"]
 TASKS = ["clinc-home", "clinc-travel", "clinc-work"]
-OF_EACH_LABEL = {"train": 10, "validation": 2, "test": 6}
+OF_EACH_LABEL = {"train": 6, "validation": 2, "test": 5}
 SETTINGS = ["--epochs=2", "--learning-rate=2e-4", "--learning-rate=1e-3"]
 
 Row = dict[str, str]

@@ -3,13 +3,13 @@
 import hashlib
 import sys
 from pathlib import Path
-from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-from arena.tuning.conversations import Lesson
+from arena.tuning.conversations import Lesson, Said
 from arena.tuning.hugging_face import memory
 from arena.tuning.hugging_face.lora import LoraLearner
 from arena.tuning.hugging_face.tokens import Encoder
@@ -17,6 +17,7 @@ from arena.tuning.learners import ModelError
 from arena.tuning.recipe import Recipe
 
 _WRITERS = ("CausalLM", "LMHeadModel", "ConditionalGeneration")
+_PROBE = Lesson((Said("user", "Hello"),), "Hello")
 _NOT_A_WRITER = "It is not a model that continues a text, as GPT-2 and Llama do. Choose another."
 
 
@@ -32,7 +33,7 @@ class Candidate:
         if getattr(config, "is_encoder_decoder", False) or not is_writer:
             raise ModelError(_NOT_A_WRITER)
         self._encoder = Encoder(AutoTokenizer.from_pretrained(source, trust_remote_code=False))
-        if self._encoder.end is None or not self._encoder.lesson(Lesson((), "a")).answer:
+        if self._encoder.end is None or not self._encoder.lesson(_PROBE).answer:
             raise ModelError("Its tokenizer is missing, or has no token to end an answer with.")
         with torch.device("meta"):  # which takes no memory
             shape = AutoModelForCausalLM.from_config(config, trust_remote_code=False)
@@ -57,12 +58,12 @@ class Candidate:
         )
         if missing := sorted(report["missing_keys"]):  # They would be filled in at random.
             raise ModelError(f"Some of its weights are missing, such as {missing[0]}.")
-        return LoraLearner(model, self._encoder, recipe, self.most_tokens, self._revision(model))
+        return LoraLearner(model, self._encoder, recipe, self.most_tokens, self._revision())
 
-    def _revision(self, model: Any) -> str:
+    def _revision(self) -> str:
         """Its commit on the hub, or a digest of a folder's weights."""
         if not Path(self._source).is_dir():
-            return str(model.config._commit_hash or "unknown")
+            return Path(try_to_load_from_cache(self._source, "config.json")).parent.name
         digest = hashlib.sha256()
         for path in sorted(Path(self._source).glob("*.safetensors")):
             with path.open("rb") as weights:

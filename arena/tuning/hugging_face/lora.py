@@ -61,7 +61,9 @@ class LoraLearner:
             for some in passes:
                 (self._losses(some).sum() / count).backward()
 
-        self._model.train()
+        # Only the adapter's dropout: the model's own is no part of the recipe, and few have one.
+        for name, module in self._model.named_modules():
+            module.training = "lora_dropout" in name
         self._training.run(gather_gradients, ended, _longest(ended))
         torch.nn.utils.clip_grad_norm_(self._weights, MOST_GRADIENT_NORM)
         self._optimizer.step()
@@ -168,8 +170,8 @@ def _with_adapter(model: Any, recipe: Recipe) -> Any:
         lora_dropout=recipe.dropout,
     )
     torch.manual_seed(recipe.seed)
-    with warnings.catch_warnings():  # peft says so when it adapts to GPT-2's transposed layers
-        warnings.filterwarnings("ignore", "fan_in_fan_out")
+    with warnings.catch_warnings():  # Neither is anything that a user could act on.
+        warnings.filterwarnings("ignore", "fan_in_fan_out|`is_gradient_checkpointing`")
         return peft.get_peft_model(model, config)
 
 

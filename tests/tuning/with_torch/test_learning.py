@@ -112,3 +112,13 @@ def test_a_batch_too_large_for_memory_is_learnt_in_parts(tiny, monkeypatch):
     expected, losses = trained(load(tiny, dropout=0)).bits(LESSONS), LoraLearner._losses
     monkeypatch.setattr(LoraLearner, "_losses", one_at_a_time)
     assert trained(load(tiny, dropout=0)).bits(LESSONS) == pytest.approx(expected, rel=1e-3)
+
+
+def test_only_the_recipes_dropout_is_left_to_chance(tiny):
+    def after_two_steps(seed, dropout):
+        learner = trained(load(tiny, dropout=dropout), steps=1)
+        learner.learn(LESSONS, seed)
+        return learner.bits(LESSONS)
+
+    assert after_two_steps(1, dropout=0) == after_two_steps(2, dropout=0)
+    assert after_two_steps(1, dropout=0.1) != after_two_steps(2, dropout=0.1)
