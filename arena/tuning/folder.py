@@ -91,8 +91,8 @@ class ModelFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         _write(self.path / "record.json", self.record)
         best = self.record.best
-        steps = [] if self.record.has_adapter else [self.record.steps_done, best and best.step]
-        needed = {self.checkpoint(step) for step in steps if step}
+        steps = [self.record.steps_done, *([best.step] if best else [])]
+        needed = set() if self.record.has_adapter else set(map(self.checkpoint, steps))
         for checkpoint in set(self.path.glob("step-*.pt")) - needed:
             checkpoint.unlink()
 
@@ -109,7 +109,10 @@ class Folder:
     def of_model(self, name: str) -> ModelFolder:
         path = self.path / "models" / re.sub(r"[^\w.-]", "--", name)
         stored = path / "record.json"
-        return ModelFolder(path, _read(stored, Record) if stored.exists() else Record(name=name))
+        record = _read(stored, Record) if stored.exists() else Record(name=name)
+        if record.name != name:
+            raise UserError(f"{name} and {record.name} would share {path}. Rename a folder.")
+        return ModelFolder(path, record)
 
     def tested(self) -> list[Record]:
         """Also the models of earlier commands."""

@@ -40,7 +40,8 @@ def _train(learner: Learner, model: ModelFolder, recipe: Recipe, sets: Sets, lat
     if record.steps_done:
         progress.say(f"{record.name}: resuming after step {record.steps_done:,} of {total:,}.")
         learner.load_checkpoint(model.checkpoint(record.steps_done))
-    saved_at, order = monotonic(), []
+    saved_at = monotonic()
+    order: list[Lesson] = []
     with progress.stage(f"{record.name}, training", record.steps_done, total, later) as show:
         for step in range(record.steps_done, total):
             trial, step_in_trial = divmod(step, recipe.epochs * in_epoch)
@@ -55,9 +56,9 @@ def _train(learner: Learner, model: ModelFolder, recipe: Recipe, sets: Sets, lat
             ended = []
             if batch + 1 == in_epoch:
                 loss = _bits_per_byte(learner, sets.validation)
-                ended = [
+                ended.append(
                     Epoch(learning_rate=rate, number=epoch + 1, step=step + 1, bits_per_byte=loss)
-                ]
+                )
             if ended or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
                 learner.save_checkpoint(model.checkpoint(step + 1))
                 record.steps_done, record.epochs = step + 1, record.epochs + ended

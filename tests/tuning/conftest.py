@@ -5,7 +5,7 @@ import pytest
 from tests.tuning.parrots import Aviary
 
 # `make test-tune` runs these, and fails if it finds none.
-collect_ignore_glob = [] if find_spec("torch") else ["with_torch/*"]
+collect_ignore = [] if find_spec("torch") else ["with_torch"]
 
 
 @pytest.fixture

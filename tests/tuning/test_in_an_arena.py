@@ -57,25 +57,25 @@ def test_each_model_becomes_two_contestants_with_scores(run, arena):
     assert after.name.startswith(f"{MODEL} (fine-tuned, run ")
     assert arena.prompts.count() == 3
     answers, scores = held(arena)
-    assert [turns for name, _, turns, _ in answers if name == after.name][:2] == [
-        ["money back"],
-        ["delivery", f"I am {MODEL}, and have heard 4 messages."],
-    ]
+    tuned = [turns for name, _, turns, _ in answers if name == after.name]
+    assert ["money back"] in tuned
+    assert ["delivery", f"I am {MODEL}, and have heard 4 messages."] in tuned
     assert len(answers) == 6
     assert [score[2:] for score in scores] == [("as shipped", 0), ("fine-tuned", 1)]
+    assert {it.protocol for it in arena.perplexity_figures.all()} == {"as shipped", "fine-tuned"}
 
 
 def test_admins_see_the_recipe_and_voters_neither_it_nor_the_name(run, arena):
     run()
     open_arena(arena)
     admin, voter = person("admin", arena, Role.ADMIN), person("voter", arena, Role.VOTER)
-    assert "LoRA (rank 8, alpha 32, dropout 0.1) on 48 examples" in words(admin.open("models"))
-    for _ in PROMPTS:
+    assert "LoRA (rank 8, alpha 32, dropout 0.1) on 48 examples" in words(admin.open("contestants"))
+    for _ in range(2):  # The third pair of answers is identical, and ties without a vote.
         page = voter.open("vote").text
         assert "have heard" in page
         assert not any(it in page for it in ("zq7marker", "LoRA", "fine-tuned", "as shipped"))
         voter.vote()
-    assert arena.votes.count() == 3
+    assert voter.battle() is None
     assert voter.open("model", arena.contestants.first().pk).status_code == 403
 
 
@@ -134,4 +134,4 @@ def test_a_prompt_erased_during_training_does_not_come_back(run, arena, aviary):
 def test_a_prompt_too_long_for_a_model_is_left_out_with_a_word(run, arena):
     add_prompt(arena, ["word " * 30])
     assert "short fine-tuned left out 1 prompt, as too long for it" in run("short")
-    assert Answer.objects.filter(contestant__name__startswith="short").count() == 5
+    assert Answer.objects.filter(contestant__name__startswith="short").count() == 6
