@@ -13,7 +13,7 @@ from ratings.benchmarks.efficiency import software_efficiency
 from ratings.benchmarks.protocols import by_protocol
 from ratings.benchmarks.results import Scale
 from ratings.benchmarks.scale import stitch
-from ratings.benchmarks.sentences import MONTHLY_FALSE_ALARMS
+from ratings.benchmarks.sentences import MONTHLY_FALSE_ALARMS, MONTHS_TO_NOTICE
 from ratings.stats.benchmarks.scores import Scores
 from ratings.stats.benchmarks.stitching import Problem, fit
 from testbed import simulated_scores
@@ -142,12 +142,19 @@ def _monthly_pace() -> bool:
     months = [found for found in map(watching_the_pace.months_to_notice, doubled) if found]
     table.row("Doublings noticed within two years", len(months), "")
     early, median, late = np.quantile(months, [0.1, 0.5, 0.9], method="nearest")
-    table.row("Months until then: median (10% to 90%)", f"{median} ({early} to {late})", "")
+    table.row(
+        "Months until then: median (10% to 90%)",
+        f"{median} ({early} to {late})",
+        f"about {MONTHS_TO_NOTICE}, as the pages say",
+        met=abs(median - MONTHS_TO_NOTICE) <= 1,
+    )
     steady = map(simulated_scores.simulate, seeds)
     looks = (watching_the_pace.monthly_looks(it, watching_the_pace.FIRST_MONTH) for it in steady)
     alarms = np.array([[bool(look.alarm) for look in history] for history in looks])
     rate = alarms.mean()
-    table.row("Looks at a steady history with a false alarm", f"{rate:.1%}", "5%", met=rate <= 0.07)
+    table.row(
+        "Looks at a steady history with a false alarm", f"{rate:.1%}", "up to 5%", met=rate <= 0.05
+    )
     table.row(
         "Steady histories with any, in the last 12 looks", alarms[:, -12:].any(axis=1).sum(), ""
     )

@@ -12,11 +12,12 @@ from ratings.benchmarks.results import (
     Scale,
     Trend,
 )
+from ratings.stats.benchmarks.agreement import LEAST_SHARED
 
 STRONG_AGREEMENT, SOME_AGREEMENT = 0.7, 0.4
 FEW_MODELS = 8
-# Of simulated steady histories, tested monthly for three years. See `benchmarks.stitching`.
-MONTHLY_FALSE_ALARMS = 0.4
+# What `benchmarks.stitching` finds when it reruns the pace test monthly on simulated histories.
+MONTHLY_FALSE_ALARMS, MONTHS_TO_NOTICE = 0.13, 14
 _ONLY_A_HINT = " With so few models this is only a hint."
 
 
@@ -89,13 +90,14 @@ def pace(trend: Trend) -> str:
         return f"Progress has {direction}, {bend} (p = {found['p_value']:.3f}). {false_alarms()}"
     return (
         f"There is no clear change of pace. The likeliest is {bend}, but steady progress "
-        f"would show such a bend {found['p_value']:.0%} of the time."
+        f"would show such a bend {found['p_value']:.0%} of the time. A recent change would not "
+        f"show: in simulations, it took about {MONTHS_TO_NOTICE} months to notice a doubling."
     )
 
 
 def false_alarms() -> str:
     return (
-        "At any one look, steady progress is called a change about one time in twenty. "
+        "At any one look, steady progress is called a change up to one time in twenty. "
         f"Looking every month for three years, about {MONTHLY_FALSE_ALARMS:.0%} of simulated "
         "steady histories raise a false alarm at least once."
     )
@@ -146,8 +148,12 @@ def left_out_of_efficiency(found: Efficiency) -> str:
 
 
 def rests_on_few(found: Agreement) -> bool:
+    return _most_shared(found) < FEW_MODELS
+
+
+def _most_shared(found: Agreement) -> int:
     pairs = (models for at, row in enumerate(found["shared_models"]) for models in row[:at])
-    return all(models < FEW_MODELS for models in pairs)
+    return max(pairs, default=0)
 
 
 def agreement(found: Agreement) -> tuple[str, str]:
@@ -156,11 +162,15 @@ def agreement(found: Agreement) -> tuple[str, str]:
             "Too few scores to compare benchmarks",
             f"{found['benchmarks'][0]} is the only one. It takes two that share three models.",
         )
-    if (tau := found["mean_tau"]) is None:
+    if (tau := found["mean_tau"]) is None and _most_shared(found) >= LEAST_SHARED:
+        return (
+            "The scores do not tell the models apart",
+            "Wherever two benchmarks share three models, one gives them all the same score.",
+        )
+    if tau is None:
         return (
             "Too few scores to compare benchmarks",
-            "It takes two benchmarks that both have scores for the same three models, "
-            "and on each the scores must not all be equal.",
+            "It takes two benchmarks that both have scores for the same three models.",
         )
     if tau >= STRONG_AGREEMENT:
         headline = "The benchmarks mostly agree"
@@ -178,7 +188,7 @@ def agreement(found: Agreement) -> tuple[str, str]:
 def perplexity(found: PerplexityAgreement) -> tuple[str, str]:
     if (tau := found["mean_tau"]) is None:
         return (
-            "Too few figures to compare perplexity with the scores",
+            "Perplexity cannot be compared with these scores",
             "It takes a corpus and a benchmark that both have figures for the same three models, "
             "and on each the figures must not all be equal.",
         )
@@ -189,7 +199,7 @@ def perplexity(found: PerplexityAgreement) -> tuple[str, str]:
     else:
         headline = "Perplexity often disagrees with the scores"
     detail = (
-        f"Its mean tau with the benchmarks is {figure(tau)}, where 1 means that fewer bits per "
+        f"The mean tau with the benchmarks is {figure(tau)}, where 1 means that fewer bits per "
         "byte always go with a higher score, and 0 that the two are unrelated."
     )
     if found["most_shared"] < FEW_MODELS:

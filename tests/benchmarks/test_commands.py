@@ -113,7 +113,7 @@ def test_perplexity_is_of_the_scores_own_protocol(path, of_scores, agreeing, opp
     rows = perplexity_rows(protocol=agreeing)
     rows += perplexity_rows(TREES[::-1], ["Other"], protocol=opposed) if opposed else []
     result = run("agree", path, "--perplexity", beside(path, "bits.csv", rows))
-    assert "Its mean tau with the benchmarks is 1.00" in result.stdout
+    assert "The mean tau with the benchmarks is 1.00" in result.stdout
     assert note in result.stderr
 
 

@@ -154,6 +154,8 @@ def test_a_few_models_before_and_after_tuning_are_set_side_by_side(arena, viewer
     bits = perplexity_rows(models[::-1], tasks, protocol="as shipped")
     fitted(arena, before + after, bits + perplexity_rows(models, tasks, protocol="fine-tuned"))
     page = viewer.open("benchmark_agreement")
+    assert ("Logic is the only one" if len(tasks) == 1 else "do not tell the models") in words(page)
+    assert viewer.url("benchmark_agreement") in viewer.open("benchmarks").text.partition("<h1")[2]
     assert "the figures must not all be equal" in words(page)
     assert f"Alder 0.0% 0.700 bits {after[0].score:.1%} 0.600 bits" in words(page)
     cells = [cells for _, cells in page.context["tasks"][0].rows]

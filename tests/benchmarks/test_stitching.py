@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.files.rows import ScoreRow
+from ratings.benchmarks import sentences
 from ratings.benchmarks.agreement import agree
 from ratings.benchmarks.scale import stitch
 from ratings.stats.benchmarks import trend
@@ -123,6 +124,14 @@ def test_a_monthly_look_decides_as_the_pace_test_does(speed_up):
     pace = trend.pace(*known, np.random.default_rng(0))
     assert pace.has_changed == (speed_up == 2)
     assert watching_the_pace.alarm(*known) == (pace.bend if pace.has_changed else None)
+
+
+@pytest.mark.parametrize(
+    ("changed", "caution"), [(True, "raise a false alarm"), (False, "recent change would not show")]
+)
+def test_either_finding_about_the_pace_comes_with_its_caution(changed, caution):
+    found = {"changed": changed, "p_value": 0.5, "date": "2025-01-01", "before": 1, "after": 2}
+    assert caution in sentences.pace({"pace": found})
 
 
 def test_a_monthly_look_knows_nothing_of_later_scores():

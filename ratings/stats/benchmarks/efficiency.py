@@ -8,13 +8,15 @@ The interval comes from drawing k and the slope, each from Student's t, and work
 
 - The error of k is that of a mean of families, so one family is not enough. It is never taken to
   be less than the scatter within the families implies, since a few of them can agree by luck.
+  With two or three families, this makes the interval hold more often than 95% of the time.
 - The slope's error comes from leaving out a family, or a model without one, at a time. A family's
   models share their recipe, and so their distance from the line.
 - The slope moves with k, because later models tend to have more compute.
 - As k nears 0 the ratio grows without bound, so a draw of k at or below 0 counts as infinite. If
   k is not clearly above 0, the interval is therefore open at one end or at both.
 
-Errors of the capabilities are part of the scatter. Their unit cancels in the ratio.
+Errors of the capabilities are part of the scatter. Their unit cancels in the ratio, but another
+anchor also changes what the fit's penalty holds back, and so moves the result somewhat.
 """
 
 from collections.abc import Sequence
