@@ -11,7 +11,7 @@ from arena.contests.lifecycle import close_arena, open_arena
 from arena.contests.models import Role
 from arena.contests.prompts import add_prompt
 from arena.files.templates import template
-from arena.scores.importing import as_rows
+from arena.scores.score_sets import as_rows
 from ratings.exports.files import export_file
 from tests.cast import add_answer, board, load, make_arena, person, words
 from tests.simulated import simulate

@@ -6,7 +6,7 @@ from arena.scores.models import Perplexity, Score
 from ratings.benchmarks.sentences import FEW_MODELS
 from ratings.benchmarks.stored import Result, Results
 
-MOST_TASKS = 5
+MOST_TASKS = 8
 
 
 class Cell(NamedTuple):
