@@ -121,11 +121,11 @@ def _problem(row: PromptRow, answer: str) -> str:
         return "the prompt has several turns. Give the conversation as chat messages."
     if row.context.pictures:
         return "the prompt has a picture, and only text can be learnt from. Remove the row."
-    if row.difficulty.casefold() not in _SPLITS:
+    if layouts.letters(row.difficulty) not in _SPLITS:
         return f"split is {quoted(row.difficulty)}. Use train, validation or test."
     return ""
 
 
 def _split(row: PromptRow, part: str) -> Split:
     """A sheet or a zipped table may be named for its split, as in test.jsonl."""
-    return _SPLITS.get((row.difficulty or PurePath(part).stem).casefold(), Split.TRAIN)
+    return _SPLITS.get(layouts.letters(row.difficulty or PurePath(part).stem), Split.TRAIN)

@@ -46,7 +46,7 @@ def test_columns_can_be_mapped(read):
 
 def test_a_chat_keeps_its_instructions_history_family_and_split(read):
     system = {"role": "system", "content": "Sort the mail."}
-    row = {"messages": [system, ASKED, ANSWERED, ASKED, ANSWERED], "split": "Dev", "family": "7"}
+    row = {"messages": [system, ASKED, ANSWERED, ASKED, ANSWERED], "split": "Dev.", "family": "7"}
     [example] = read("a.jsonl", as_jsonl([row])).examples
     assert (example.context.instructions, len(example.context.history)) == ("Sort the mail.", 2)
     assert (example.split, example.family) == (Split.VALIDATION, "7")

@@ -15,7 +15,7 @@ from transformers import GenerationConfig
 
 from arena.tuning.conversations import Conversation, Lesson
 from arena.tuning.hugging_face.memory import Passes
-from arena.tuning.hugging_face.tokens import NEXT_TURN, Encoded, Encoder
+from arena.tuning.hugging_face.tokens import NEXT_TURNS, Encoded, Encoder
 from arena.tuning.learners import Reply
 from arena.tuning.recipe import Recipe
 
@@ -128,7 +128,7 @@ class LoraLearner:
         return losses.view_as(targets).sum(-1)
 
     def _write(self, prompts: list[list[int]], room: int) -> list[Reply]:
-        stops = {"stop_strings": NEXT_TURN, "tokenizer": self._encoder.tokenizer}
+        stops = {"stop_strings": list(NEXT_TURNS), "tokenizer": self._encoder.tokenizer}
 
         def write(passes: list[Sequence[list[int]]]) -> list[Reply]:
             replies: list[Reply] = []
@@ -145,8 +145,9 @@ class LoraLearner:
     def _reply(self, prompt: list[int], written: list[int]) -> Reply:
         end = next((at for at, token in enumerate(written) if token in self._ends), len(written))
         text, has_ended = self._encoder.text(written[:end]), end < len(written)
-        if not self._encoder.is_chat and NEXT_TURN in text:
-            text, has_ended = text.partition(NEXT_TURN)[0], True
+        for mark in () if self._encoder.is_chat else NEXT_TURNS:
+            if mark in text:
+                text, has_ended = text.partition(mark)[0], True
         return Reply(text.strip(), len(prompt), end, is_cut_off=not has_ended)
 
     def _inputs(self, rows: Sequence[list[int]]) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from jinja2 import TemplateError
 
 from arena.tuning.conversations import Conversation, Lesson, Said
 
-# Where a base model goes on to write the user's next message, its answer is over.
-NEXT_TURN = "\nUser:"
+# Where a base model goes on to write the transcript's next message, its answer is over.
+NEXT_TURNS = ("\nUser:", "\nAssistant:")
 
 
 class Encoded(NamedTuple):

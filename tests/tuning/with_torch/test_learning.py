@@ -122,3 +122,13 @@ def test_only_the_recipes_dropout_is_left_to_chance(tiny):
 
     assert after_two_steps(1, dropout=0) == after_two_steps(2, dropout=0)
     assert after_two_steps(1, dropout=0.1) != after_two_steps(2, dropout=0.1)
+
+
+@pytest.mark.parametrize("speaker", ["User", "Assistant"])
+def test_a_base_model_is_stopped_where_it_starts_another_message(own_model, speaker):
+    learner = load(own_model, dropout=0)
+    learner.reset(0.01)
+    for step in range(60):
+        learner.learn([Lesson(ASKED[0], f"money back\n{speaker}: parcel case")], step)
+    [reply] = learner.reply(ASKED[:1], 30)
+    assert (reply.text, reply.is_cut_off) == ("money back", False)
