@@ -1,4 +1,5 @@
 import threading
+import time
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -11,6 +12,8 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from arena.web import Request
+
+TURN_SECONDS = 0.5
 
 Handler = Callable[[Request], HttpResponse]
 
@@ -56,15 +59,19 @@ def one_fragment_at_a_time(get_response: Handler) -> Handler:
 
     The other threads remain for slow pages, and one request that is stuck holds up nobody for long.
     """
-    turn = threading.Lock()
+    turn, taken_at = threading.Lock(), 0.0
 
     def middleware(request: Request) -> HttpResponse:
-        has_turn = "HTTP_HX_REQUEST" in request.META and turn.acquire(timeout=0.5)
+        nonlocal taken_at
+        is_stuck = turn.locked() and time.monotonic() > taken_at + TURN_SECONDS
+        wants_turn = "HTTP_HX_REQUEST" in request.META and not is_stuck
+        if not (wants_turn and turn.acquire(timeout=TURN_SECONDS)):
+            return get_response(request)
         try:
+            taken_at = time.monotonic()
             return get_response(request)
         finally:
-            if has_turn:
-                turn.release()
+            turn.release()
 
     return middleware
 

@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "arena.middleware.never_store",
     "arena.middleware.refuse_nul",
+    "arena.operations.held_lock.keep_threads_free",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "arena.languages.choosing.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -47,6 +47,12 @@ from arena.contests.models import Prompt
 from votes.models import Upload
 print(Prompt.everything.count() - Prompt.objects.count() + Upload.objects.count())
 """
+_ENDPOINT_NEVER_CALLED = """
+import json
+from arena.generation.connecting import endpoint_for
+from arena.generation.providers.types import Connection
+print(json.dumps(endpoint_for(Connection("vllm", "http://127.0.0.1:9/v1", "")).name))
+"""
 _ADMINS_TOKEN = """
 import json, uuid
 from arena.accounts import tokens
@@ -136,9 +142,10 @@ class StorageTrial(Trial):
         assert len(refusal.content) < 2000
 
     def send_input_past_the_limits(self):
-        turns = "\n---\n".join(f"Turn {n}" for n in range(500))
+        turns = "\n--- next turn ---\n".join(f"Turn {n}" for n in range(500))
         tags = ", ".join(f"tag {n}" for n in range(300))
-        model = {"endpoint": "any", "model_id": "m", "input_price": 1e308, "output_price": 1}
+        endpoint = self.installation.python(_ENDPOINT_NEVER_CALLED)
+        model = {"endpoint": endpoint, "model_id": "m", "input_price": 1e308, "output_price": 1}
         with self._no_vote_fails():
             assert "500 turns, and the limit" in self.admin.ask("prompts/new/", True, text=turns)
             page = self.admin.ask("prompts/new/", True, text="A task", tags=tags)

@@ -91,3 +91,9 @@ def stopped_post(settings):
 def post(stopped_post):
     with stopped_post:
         yield stopped_post
+
+
+@pytest.fixture(autouse=True)
+def polls_look_at_the_storage_each_time(monkeypatch):
+    """Or a test would be told what the one before it had found."""
+    monkeypatch.setattr("arena.operations.storage.LOOK_AGAIN_SECONDS", 0)

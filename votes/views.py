@@ -79,7 +79,10 @@ def _booth(
 
 
 def _token_for_stencil(request: Request, turn: Turn) -> str | None:
-    """The token that this choice came with serves for the next. None unless the case is usual."""
+    """None unless the case is usual.
+
+    The choice's own token serves again. It needs no new mask, as only its holder gets this reply.
+    """
     has_voted = turn.votes_cast and turn.last_decided
     is_usual = request.htmx and has_voted and not messages.get_messages(request)
     return request.POST.get(CSRF_FIELD) if is_usual else None

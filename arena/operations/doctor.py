@@ -49,7 +49,7 @@ def workers() -> str:
     if silent := [name for name in heartbeats.WORKERS if silences.get(name, limit) >= limit]:
         raise UserError(
             f"No sign of the {' or '.join(silent)} worker for {limit} seconds. "
-            "Start `arena serve`, or `arena worker` and `arena beat`."
+            "If the database is well, start `arena serve`, or `arena worker` and `arena beat`."
         )
     return "The scheduler and both workers are running."
 

@@ -22,7 +22,7 @@ _fragments: BriefCache[str] = BriefCache(megabytes=4)
 def shared_fragment(
     request: Request, arena: Arena, state: Freshness, render: Callable[[], str]
 ) -> str:
-    if arena.my_role == Role.ADMIN:  # Theirs also says whether votes can be stored right now.
+    if arena.my_role == Role.ADMIN:  # They are few, and expect to see their own changes at once.
         return render()
     return _fragments.get_or_make(_all_that_it_depends_on(request, arena, state), render)
 

@@ -32,6 +32,8 @@ class Freshness:
     arena_state: str
     is_behind: bool
     error: str
+    storage_problem: str = ""
+    """Only admins are told."""
 
     @property
     def stamp(self) -> str:

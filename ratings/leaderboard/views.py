@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
@@ -6,8 +7,9 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from arena.contests.access import board_arena, detail_arena
-from arena.contests.models import Arena
+from arena.contests.models import Arena, Role
 from arena.languages.choosing import translated
+from arena.operations import storage
 from arena.web import Request
 from ratings.findings.reading import Findings
 from ratings.leaderboard import caveats, sentences
@@ -33,6 +35,9 @@ def leaderboard(request: Request, slug: str) -> HttpResponse:
     part = next(((kind, request.GET[kind]) for kind in KINDS if kind in request.GET), None)
     arena = (detail_arena if part else board_arena)(request.user, slug)
     state = freshness(arena)
+    if arena.my_role == Role.ADMIN:
+        look = storage.recent_problem if request.htmx else storage.problem_for_pages
+        state = replace(state, storage_problem=look())
     if not request.htmx:
         return render(request, PAGE, _context(request, arena, part, state))
     if request.GET.get("seen") == state.stamp:

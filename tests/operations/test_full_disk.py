@@ -1,8 +1,10 @@
 """A disk that fills up, and a database that stays locked."""
 
 import logging
+import re
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -13,9 +15,11 @@ from django.db import OperationalError, connection
 
 from arena.contests.models import Prompt
 from arena.files.limits import MEGABYTE
-from arena.operations import disk
+from arena.operations import disk, held_lock
 from arena.operations.logs import OutagesOnceAMinute
+from testbed import crowd
 from testbed.installation import Installation
+from testbed.servers import eventually
 from tests.cast import as_jsonl, run_jobs, words
 from votes.importing.jobs import create_import
 from votes.models import Upload, Vote
@@ -126,6 +130,43 @@ def test_while_a_stopped_process_holds_the_lock_the_site_is_not_ready(tmp_path):
         assert locked.status_code == 503
         assert "lock" in locked.text
         assert httpx.get(f"{server.url}/readyz", trust_env=False).status_code == 200
+
+
+@pytest.mark.slow
+def test_waiting_votes_leave_threads_to_say_why(tmp_path):
+    installation = Installation(tmp_path)
+    crowd.load_sample(installation, prompts=5, models=3)
+    admin, *sessions = crowd.enrol(installation, ["admin"] + ["voter"] * 12)
+    with installation.serving("web", quietly=False) as server, ThreadPoolExecutor(12) as pool:
+        voters = [crowd.Voter(server.port, each) for each in sessions]
+        for voter in voters:
+            voter.act()
+        with closing(sqlite3.connect(tmp_path / "data" / "arena.sqlite3")) as stopped:
+            stopped.execute("BEGIN IMMEDIATE")
+            votes = [pool.submit(each.act) for each in voters]
+            eventually(lambda: any(each.errors for each in voters), "a vote to be refused")
+            assert "lock" in httpx.get(f"{server.url}/readyz", timeout=30, trust_env=False).text
+            assert "lock for seconds" in crowd.Visitor(server.port, admin).ask("", whole_page=True)
+        wait(votes)
+    acknowledged = crowd.acknowledged(voters)
+    assert len(acknowledged) >= held_lock.MOST_WAITING
+    assert sorted(crowd.stored_votes(installation)) == sorted(acknowledged)
+
+
+def test_an_admins_open_board_gains_the_warning_and_loses_it(admin, viewer, monkeypatch):
+    def poll(who, page):
+        return who.open("leaderboard", htmx=True, seen=re.search(r"seen=(\w+)", page.text)[1])
+
+    well, viewers = admin.open("leaderboard"), viewer.open("leaderboard")
+    assert poll(admin, well).status_code == 204
+    with monkeypatch.context() as outage:
+        outage.setattr(disk, "is_full", lambda: True)
+        warned = poll(admin, well)
+        assert disk.FULL in words(warned)
+        assert poll(viewer, viewers).status_code == 204
+    again = poll(admin, warned)
+    assert again.status_code == 200
+    assert disk.FULL not in words(again)
 
 
 def test_an_outage_is_logged_in_full_once_a_minute():

@@ -16,7 +16,7 @@ from arena.contests.lifecycle import create_arena
 from arena.errors import UserError
 from arena.jobs import running
 from arena.jobs.leases import LEASE
-from arena.operations import hindrances, rewriting_sqlite, storage, tasks
+from arena.operations import held_lock, hindrances, rewriting_sqlite, tasks
 from arena.operations.models import OwedScrub
 from arena.operations.scrubbing import scrub, upgrade_copies
 from arena.runtime.output import DRAFT_SUFFIX
@@ -137,7 +137,7 @@ def test_the_site_is_ready_while_a_scrub_holds_the_lock(transactional_db, client
         statuses.append(client.get("/readyz").status_code)
 
     statuses = []
-    monkeypatch.setattr(storage, "_is_locked", lambda: True)
+    monkeypatch.setattr(held_lock, "_stays_held", lambda _: True)
     monkeypatch.setattr(rewriting_sqlite, "_vacuum", probe)
     scrub()
     probe()
