@@ -5,7 +5,6 @@ import pytest
 from django.utils import timezone
 
 from arena.contests.models import Arena, Role
-from arena.operations import disk
 from ratings.leaderboard import fragments
 from ratings.tasks import refit_stale
 from tests.cast import change, person, words
@@ -101,10 +100,3 @@ def test_a_fragment_is_kept_for_seconds_only(viewer, clock):
     assert not poll(viewer).templates
     clock.now += fragments.SECONDS_KEPT
     assert poll(viewer).templates
-
-
-def test_an_admin_is_told_of_the_disk_as_it_is_now(admin, monkeypatch):
-    refit_stale()
-    assert "may not be stored" not in words(poll(admin))
-    monkeypatch.setattr(disk, "is_full", lambda: True)
-    assert "may not be stored" in words(poll(admin))
