@@ -77,9 +77,11 @@ class StorageTrial(Trial):
         faults = [self.kill_a_backup, self.post_empty_answers, self.send_input_past_the_limits]
         if not self.site.servers:
             faults.append(self.stop_a_process_that_holds_the_lock)
+        if self.disk:  # first, since a failed import leaves room for many votes inside the files
+            faults.append(self.fill_the_disk)
         if self.disk and not self.site.servers:
             faults.append(self.import_more_than_fits)
-        return [*faults, self.fill_the_disk] if self.disk else faults
+        return faults
 
     def import_more_than_fits(self):
         rows = (json.dumps({"prompt": f"Bulk {n}: {'words ' * 500}"}) for n in range(8000))
