@@ -17,6 +17,7 @@ from arena.files.folders import with_attachments
 from arena.files.reading import load_path
 from arena.files.rows import PromptRow
 from arena.text.prompt_context import NO_CONTEXT, Context
+from arena.wording import listed
 
 
 class Split(StrEnum):
@@ -34,10 +35,6 @@ _RIGHT_ANSWERS = ("answer", "expected")
 _OTHER_ANSWERS = ("completion", "response", "output", "label")
 # The reader has no column for a split, so it travels in a label that examples have no use for.
 _CARRIES_SPLIT = "difficulty"
-_NO_ANSWERS = (
-    "the file has no answers to learn from. Give each prompt one in a column named answer, "
-    "map a column to answer, or end each chat with the assistant's message."
-)
 
 
 class Example(NamedTuple):
@@ -68,15 +65,17 @@ def read_examples(path: Path, choices: Choices) -> ExampleFile:
     found = Contents(name, replace(choices, mapping=_mapping(name, data, choices)))
     starts: list[int] = []
     parts: list[str] = []
+    headings: list[str] = []
 
     def note_table(assignment: Assignment, layout: layouts.Layout | None) -> None:
         starts.append(len(found.prompts))
         parts.append(assignment.table.label)
+        headings.extend(column.heading for column in assignment.table.columns)
 
     found.load(data, note_table)
     replies = {(it.row, it.prompt, it.context): it.answer[0] for it in found.logged_answers}
     if not (replies or any(row.expected for row in found.prompts)):
-        raise FileError.about(name, _NO_ANSWERS)
+        raise FileError.about(name, _about_no_answers(headings))
     examples, bad_rows = [], list(found.bad_rows)
     for place, row in enumerate(found.prompts):
         part = parts[bisect_right(starts, place) - 1]
@@ -87,6 +86,15 @@ def read_examples(path: Path, choices: Choices) -> ExampleFile:
             about = (row.context, row.family, _split(row, part), part)
             examples.append(Example(row.row, row.prompt[0].strip(), answer, *about))
     return ExampleFile(name, examples, found.attachments, bad_rows, found.notes)
+
+
+def _about_no_answers(headings: list[str]) -> str:
+    columns = listed([quoted(it) for it in dict.fromkeys(headings)], 12)
+    return (
+        f"the file has no answers to learn from. Its columns are {columns}. Say which has them "
+        "with --map answer=COLUMN, add one named answer, or end each chat with the "
+        "assistant's message."
+    )
 
 
 def _mapping(name: str, data: bytes, choices: Choices) -> dict[str, str]:

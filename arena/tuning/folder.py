@@ -9,7 +9,7 @@ results/                    what `arena import` reads
 import fcntl
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -31,6 +31,8 @@ class Run(BaseModel):
     task: str
     recipe: Recipe
     examples: str
+    # Digests of the examples that were left out as an arena's prompts, which may change later.
+    own_prompts: list[str] = []
 
     @property
     def code(self) -> str:
@@ -60,6 +62,7 @@ class Record(BaseModel):
     version: Literal[1] = 1
     name: str
     revision: str = ""
+    is_folder: bool = False
     steps_done: int = 0
     epochs: list[Epoch] = []
     has_adapter: bool = False
@@ -67,6 +70,15 @@ class Record(BaseModel):
     # Still true at the next start if the process was killed.
     is_running: bool = False
     measured: dict[str, Measured] = {protocol: Measured() for protocol in PROTOCOLS}
+
+    def title(self, *details: str) -> str:
+        """Its name in results. A folder keeps its own when it is retrained, so the weights tell.
+
+        Masking takes what stands before the bracket for the model's own name.
+        """
+        if self.is_folder:
+            details = (f"weights {self.revision[:8]}", *details)
+        return f"{self.name} ({', '.join(details)})" if details else self.name
 
     @property
     def best(self) -> Epoch | None:
@@ -118,6 +130,13 @@ class Folder:
         """Also the models of earlier commands."""
         records = (_read(path, Record) for path in sorted(self.path.glob("models/*/record.json")))
         return [record for record in records if record.is_tested]
+
+
+def stored_run(path: Path) -> Run | None:
+    with suppress(OSError):  # `open_folder` explains it.
+        if (stored := path / "run.json").exists():
+            return _read(stored, Run)
+    return None
 
 
 @contextmanager

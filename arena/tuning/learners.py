@@ -26,8 +26,6 @@ class Reply(NamedTuple):
 class Learner(Protocol):
     """A model in memory, with a LoRA adapter."""
 
-    revision: str
-
     def reset(self, learning_rate: float = 0) -> None:
         """Back to the model as shipped, ready to learn at this rate."""
 
@@ -58,6 +56,11 @@ class Candidate(Protocol):
     parameters: int
     most_tokens: int
     device: str
+    is_folder: bool
+
+    @property
+    def revision(self) -> str:
+        """Its commit on the hub, or a digest of a folder's weights."""
 
     def tokens(self, lesson: Lesson) -> int: ...
 

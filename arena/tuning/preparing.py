@@ -1,22 +1,23 @@
 """All that can be checked before any weights are fetched, so that no refusal comes hours in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from arena.errors import UserError
 from arena.files.cells.texts import storable
 from arena.files.errors import BadRow, BadRowsError, describe_bad_rows
-from arena.files.examples import Example, ExampleFile
+from arena.files.examples import Example, ExampleFile, Split
 from arena.text.checks import is_check
-from arena.tuning.conversations import lesson
+from arena.tuning.conversations import digest, lesson
+from arena.tuning.folder import Run
 from arena.tuning.learners import Candidate
 from arena.tuning.progress import say
 from arena.tuning.prompts import ArenaPrompts
 from arena.tuning.splitting import Sets, split_examples
 from arena.wording import counted
 
-# With the protocol and the run's code, a name must fit a contestant's.
-LONGEST_NAME = 160
+# With the weights, the protocol and the run's code, a name must fit a contestant's.
+LONGEST_NAME = 140
 _IS_OWN_PROMPT = (
     "this is one of the arena's own prompts, and a model that had learnt it would win unfairly. "
     "Remove the row."
@@ -39,12 +40,43 @@ def name_models(sources: Sequence[str]) -> dict[str, str]:
     return named
 
 
+def own_prompts(file: ExampleFile, prompts: ArenaPrompts, begun: Run | None) -> dict[Example, str]:
+    """The examples that must not be learnt, with their digests.
+
+    A run that has begun keeps to its examples, whatever has become of the arena's prompts since.
+    """
+    digests = {
+        it: digest(lesson(it, file.attachments))
+        for it in file.examples
+        if it.split is not Split.TEST
+    }
+    if begun:
+        left_out = set(begun.own_prompts)
+        return {example: each for example, each in digests.items() if each in left_out}
+    return {it: digests[it] for it in prompts.repeated_in(file.examples, file.attachments)}
+
+
+def unlearnt(prompts: ArenaPrompts, sets: Sets) -> ArenaPrompts:
+    """Without any that came after the run began, and that it has among its examples."""
+    fair = prompts.apart_from(sets.train + sets.validation)
+    if count := len(prompts.to_answer) - len(fair.to_answer):
+        say(
+            f"The models will not answer {counted(count, 'prompt')} that this run has among its "
+            "training or validation examples, since they would win unfairly."
+        )
+    return fair
+
+
 def prepare(
-    file: ExampleFile, prompts: ArenaPrompts, candidates: dict[str, Candidate], skip_bad_rows: bool
+    file: ExampleFile,
+    prompts: ArenaPrompts,
+    own: Iterable[Example],
+    candidates: dict[str, Candidate],
+    skip_bad_rows: bool,
 ) -> Sets:
     """The same sets for every model: an example that one cannot take is left out for all."""
     problems = dict(_too_long(file, candidates))
-    problems |= dict.fromkeys(prompts.repeated_in(file.examples, file.attachments), _IS_OWN_PROMPT)
+    problems |= dict.fromkeys(own, _IS_OWN_PROMPT)
     bad_rows = file.bad_rows + [example.as_bad(problem) for example, problem in problems.items()]
     _report_bad_rows(file.name, sorted(bad_rows), skip_bad_rows)
     sets = split_examples([it for it in file.examples if it not in problems], file.attachments)

@@ -10,7 +10,7 @@ from arena.files.examples import Example, Split
 from arena.files.folders import with_attachments
 from arena.files.reading import load_path, read_file
 from arena.files.rows import PromptRow
-from arena.tuning.conversations import Conversation, Files, conversation, digest, wording
+from arena.tuning.conversations import Conversation, Files, Lesson, conversation, digest, wording
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,19 @@ class ArenaPrompts:
         """Those that ask one of the prompts, also earlier in a chat. A test example may."""
         own = {wording(self.opening(row)) for row in self.rows}
         for example in (it for it in examples if own and it.split is not Split.TEST):
-            said = conversation(example.question, example.context, files)
-            ends = (end for end, message in enumerate(said, 1) if message.role == "user")
-            if any(wording(said[:end]) in own for end in ends):
+            if own & _asked(conversation(example.question, example.context, files)):
                 yield example
+
+    def apart_from(self, lessons: list[Lesson]) -> "ArenaPrompts":
+        """Without those that any of the lessons asks."""
+        asked = {each for it in lessons if self.rows for each in _asked(it.conversation)}
+        rows = [row for row in self.rows if wording(self.opening(row)) not in asked]
+        return ArenaPrompts(rows, self.files)
+
+
+def _asked(said: Conversation) -> set[str]:
+    """The wording up to each of the user's messages."""
+    return {wording(said[:end]) for end, message in enumerate(said, 1) if message.role == "user"}
 
 
 def read_prompts(path: Path) -> ArenaPrompts:

@@ -16,11 +16,14 @@ from arena.files.exporting import export_lines, exported_path
 from arena.files.rows import AnswerRow, Kind
 from arena.files.writing import write_csv
 from arena.runtime.output import replacing, writing
+from arena.text.answers import measure
 from arena.tuning.folder import Folder, Record, Run
+from arena.tuning.progress import say
 from arena.tuning.prompts import ArenaPrompts
 from arena.tuning.recipe import AS_SHIPPED, PROTOCOLS
 from arena.tuning.scoring import bits_per_byte, share_correct
 from arena.tuning.splitting import Sets
+from arena.wording import counted
 
 _SCORE_FILES = {
     "scores.csv": ("benchmark", "score", share_correct),
@@ -28,9 +31,11 @@ _SCORE_FILES = {
 }
 
 
-def write_results(folder: Folder, sets: Sets, prompts: ArenaPrompts) -> list[Path]:
-    """Of every model that has been tested. Returns the tables."""
-    if not (records := folder.tested()):
+def write_results(
+    folder: Folder, records: list[Record], sets: Sets, prompts: ArenaPrompts
+) -> list[Path]:
+    """Returns the tables."""
+    if not records:
         return []
     folder.results.mkdir(exist_ok=True)
     tables = [_write_scores(folder, name, records, sets) for name in _SCORE_FILES]
@@ -40,18 +45,13 @@ def write_results(folder: Folder, sets: Sets, prompts: ArenaPrompts) -> list[Pat
     return tables
 
 
-def contestant_name(run: Run, model: str, protocol: str) -> str:
-    """Masking takes what stands before the bracket for the model's own name."""
-    return f"{model} ({protocol}, run {run.code})"
-
-
-def print_results(folder: Folder, sets: Sets) -> None:
+def print_results(records: list[Record], sets: Sets) -> None:
     table = Table("Model", "Protocol", "Bits per byte", "Correct", "Kept", box=None, pad_edge=False)
-    for record in folder.tested():
+    for record in records:
         for protocol, measured in record.measured.items():
             bits, share = bits_per_byte(measured, sets), share_correct(measured, sets)
             table.add_row(
-                escape(record.name),
+                escape(record.title()),
                 protocol,
                 f"{bits.value:.3f} ({bits.lower:.3f} to {bits.upper:.3f})",
                 f"{share.value:.1%} ({share.lower:.1%} to {share.upper:.1%})",
@@ -66,6 +66,23 @@ def print_results(folder: Folder, sets: Sets) -> None:
     )
 
 
+def tell_of_missing_answers(records: list[Record], prompts: ArenaPrompts) -> None:
+    """No vote counts against a model for these."""
+    keys = list(map(prompts.key, prompts.to_answer))
+    for record in records:
+        for protocol, measured in record.measured.items():
+            who = f"{record.title()} {protocol}"
+            answers = [measured.answers[key] for key in keys if key in measured.answers]
+            if count := answers.count(None):
+                say(f"{who} left out {counted(count, 'prompt')}, as too long for it.")
+            if count := sum(measure([it.text for it in each]).is_blank for each in answers if each):
+                say(
+                    f"{who} gave an empty answer to {count:,} of "
+                    f"{counted(len(answers), 'prompt')}. Voters never see an empty answer, "
+                    "so it loses no vote."
+                )
+
+
 def _write_scores(folder: Folder, name: str, records: list[Record], sets: Sets) -> Path:
     subject, figure, estimate = _SCORE_FILES[name]
     run, rows = folder.run, []
@@ -74,7 +91,7 @@ def _write_scores(folder: Folder, name: str, records: list[Record], sets: Sets) 
             found = estimate(record.measured[protocol], sets)
             rows.append(
                 {
-                    "model": record.name,
+                    "model": record.title(),
                     subject: f"{run.task} (run {run.code})",
                     figure: f"{found.value:.6f}",
                     "stderr": f"{found.stderr:.6f}" if round(found.stderr, 6) else None,
@@ -93,7 +110,7 @@ def _answers(run: Run, record: Record, sets: Sets, prompts: ArenaPrompts) -> Ite
             if replies := measured.answers.get(prompts.key(row)):
                 yield AnswerRow(
                     row.row,
-                    contestant_name(run, record.name, protocol),
+                    record.title(protocol, f"run {run.code}"),
                     tuple(reply.text for reply in replies),
                     row.prompt,
                     row.prompt_id,

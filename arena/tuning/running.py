@@ -2,10 +2,11 @@
 
 import gc
 from dataclasses import dataclass
+from pathlib import Path
 
 from arena.errors import UserError
 from arena.tuning import learners
-from arena.tuning.folder import Folder, ModelFolder
+from arena.tuning.folder import Folder, ModelFolder, Record
 from arena.tuning.learners import Candidate, Learner, ModelError
 from arena.tuning.measuring import answer_prompts, take_test, unanswered
 from arena.tuning.progress import say
@@ -14,7 +15,6 @@ from arena.tuning.recipe import AS_SHIPPED, FINE_TUNED, PROTOCOLS
 from arena.tuning.results import write_results
 from arena.tuning.searching import search, total_steps
 from arena.tuning.splitting import Sets
-from arena.wording import counted
 
 
 class Field:
@@ -23,6 +23,8 @@ class Field:
     def __init__(self, sources: dict[str, str]) -> None:
         self.candidates: dict[str, Candidate] = {}
         self.failures: dict[str, str] = {}
+        # Those whose weights are no longer the ones that the folder has results for.
+        self.changed: set[str] = set()
         for name, source in sources.items():
             find = learners.load_library().find
             try:
@@ -52,7 +54,13 @@ class Tuning:
             except Exception as error:  # Libraries raise anything, and the others must go on.
                 self.field.fail(model.record.name, error)
             gc.collect()  # The next model needs the memory.
-            write_results(self.folder, self.sets, self.prompts)
+            self.write_results(self.prompts)
+
+    def tested(self) -> list[Record]:
+        return [it for it in self.folder.tested() if it.name not in self.field.changed]
+
+    def write_results(self, prompts: ArenaPrompts) -> list[Path]:
+        return write_results(self.folder, self.tested(), self.sets, prompts)
 
     def _in_turn(self) -> list[ModelFolder]:
         models = list(map(self.folder.of_model, self.field.candidates))
@@ -66,6 +74,12 @@ class Tuning:
 
     def _tune(self, model: ModelFolder, waiting: list[ModelFolder]) -> None:
         record = model.record
+        if record.revision not in ("", self.field.candidates[record.name].revision):
+            self.field.changed.add(record.name)
+            raise ModelError(
+                "Its weights have changed, so its earlier results are left out. "
+                f"Choose another folder, or remove {model.path} to start it anew."
+            )
         if record.is_tested and not any(unanswered(model, it, self.prompts) for it in PROTOCOLS):
             say(f"{record.name} is already done.")
             return
@@ -76,7 +90,6 @@ class Tuning:
         finally:
             record.is_running = False
             model.save()
-        self._tell_of_long_prompts(model)
 
     def _work_on(self, model: ModelFolder, waiting: list[ModelFolder]) -> None:
         learner = self._load(model)
@@ -93,11 +106,9 @@ class Tuning:
         millions = f"{candidate.parameters / 1e6:,.0f} million parameters"
         say(f"Loading {record.name}: {millions}, on {candidate.device}.")
         learner = candidate.load(self.folder.run.recipe)
-        if record.revision not in ("", learner.revision):
-            raise ModelError(f"Its weights have changed. Remove {model.path} to start it anew.")
         if record.has_adapter and not model.adapter.is_dir():
             raise ModelError(f"Its adapter is gone. Put it back at {model.adapter}.")
-        record.revision = learner.revision
+        record.revision, record.is_folder = candidate.revision, candidate.is_folder
         return learner
 
     def _measure(self, learner: Learner, model: ModelFolder, protocol: str) -> None:
@@ -110,10 +121,3 @@ class Tuning:
         sizes = {name: each.parameters for name, each in self.field.candidates.items()}
         work = sum((total - it.record.steps_done) * sizes[it.record.name] for it in waiting)
         return work / sizes[model.record.name]
-
-    def _tell_of_long_prompts(self, model: ModelFolder) -> None:
-        keys = list(map(self.prompts.key, self.prompts.to_answer))
-        for protocol, measured in model.record.measured.items():
-            if count := sum(measured.answers[key] is None for key in keys):
-                prompts = counted(count, "prompt")
-                say(f"{model.record.name} {protocol} left out {prompts}, as too long for it.")

@@ -46,6 +46,7 @@ def agree_with_perplexity(
     tau, shared = tau_between(grid, scores.grid()[in_scores])
     known = ~np.isnan(tau)
     are_namesakes = np.equal.outer(bits.benchmarks, scores.benchmarks)
+    of_corpora, _ = pairwise_tau(grid)
     return PerplexityAgreement(
         mean_tau=_mean(tau),
         pairs=int(known.sum()),
@@ -56,6 +57,8 @@ def agree_with_perplexity(
             Corpus(corpus=name, models=int((~np.isnan(column)).sum()), mean_tau=_mean(taus))
             for name, column, taus in zip(bits.benchmarks, grid.T, tau, strict=True)
         ],
+        mean_tau_of_corpora=_mean(of_corpora),
+        pairs_of_corpora=int((~np.isnan(of_corpora)).sum()) // 2,
         unscored=unscored(bits.models, set(scores.models)),
     )
 

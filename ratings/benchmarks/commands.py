@@ -58,14 +58,19 @@ def stitch(
 @click.option(
     "--perplexity",
     metavar="FILE",
+    multiple=True,
     type=click.Path(path_type=Path),
     help="Compare bits per byte with the scores too. It has the columns model, corpus, "
-    "bits_per_byte and protocol. Scores that state no protocol go by their file's name.",
+    "bits_per_byte and protocol. Scores that state no protocol go by their file's name. "
+    "Give it once for each file.",
 )
 @map_option
 @format_option
 def agree(
-    paths: tuple[Path, ...], perplexity: Path | None, mapping: tuple[str, ...], output_format: str
+    paths: tuple[Path, ...],
+    perplexity: tuple[Path, ...],
+    mapping: tuple[str, ...],
+    output_format: str,
 ) -> None:
     """Say how far benchmarks agree. Several protocols, or files, are shown side by side."""
     from ratings.benchmarks import agreement
@@ -99,9 +104,11 @@ def agree(
     "--models",
     metavar="FILE",
     required=True,
+    multiple=True,
     type=click.Path(path_type=Path),
     help="It has the columns model, training_compute (FLOP, as in 3.8e25), family and distilled. "
-    "A family is one recipe in several sizes, and it takes two with three models each.",
+    "A family is one recipe in several sizes, and it takes two with three models each. "
+    "Give it once for each file.",
 )
 @anchor_option
 @protocol_option
@@ -109,7 +116,7 @@ def agree(
 @format_option
 def efficiency(
     path: Path,
-    models: Path,
+    models: tuple[Path, ...],
     *,
     anchor: str,
     protocol: str | None,

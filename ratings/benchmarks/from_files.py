@@ -39,40 +39,50 @@ def read_protocols(paths: Sequence[Path], mapping: Sequence[str]) -> dict[str, l
         rows += [row._replace(protocol=row.protocol or unstated) for row in reading.scores]
         limits.check_size(reading.name, rows)
         if unsourced := sum(not row.source for row in reading.scores):
-            _note(reading, f"No source is given for {counted(unsourced, 'score')}.")
+            _note(reading.name, f"No source is given for {counted(unsourced, 'score')}.")
     return by_protocol(rows)
 
 
 def perplexity_by_protocol(
-    path: Path, mapping: Sequence[str], protocols: dict[str, list[ScoreRow]], stem: str
+    paths: Sequence[Path], mapping: Sequence[str], protocols: dict[str, list[ScoreRow]], stem: str
 ) -> dict[str, list[PerplexityRow]]:
-    """The file's rows for those of the scores' protocols that it has any for.
+    """The files' rows for those of the scores' protocols that they have any for.
 
     `stem` is the name of the scores' file, which stands in for a protocol that they do not state.
     """
-    reading = _read(path, Kind.PERPLEXITY, mapping)
-    limits.check_perplexity_size(reading.name, reading.perplexity)
-    given = by_protocol(reading.perplexity)
+    readings = [_read(path, Kind.PERPLEXITY, mapping) for path in paths]
+    names = listed(list(dict.fromkeys(reading.name for reading in readings)))
+    every_row = [row for reading in readings for row in reading.perplexity]
+    limits.check_perplexity_size(names, every_row)
+    given = by_protocol(every_row)
     if "" in protocols and stem in given and stem not in protocols:
         given[""] = given.pop(stem)
     found = {name: given[name] for name in protocols if name in given}
     if not found and len(protocols) == len(given) == 1 and "" in {*protocols, *given}:
         (stated,) = filter(None, {*protocols, *given})
-        _note(reading, f"Only one file states a protocol, so both were taken as {quoted(stated)}.")
+        _note(names, f"Only one file states a protocol, so both were taken as {quoted(stated)}.")
         found = dict(zip(protocols, given.values(), strict=True))
     if not found:
         raise UserError(about_protocols(given, protocols))
     if lacking := [name for name in protocols if name not in found]:
-        _note(reading, about_protocols(given, lacking))
+        _note(names, about_protocols(given, lacking))
+    used = {row.protocol for rows in found.values() for row in rows}
+    for reading in readings:
+        if used.isdisjoint(its_own := by_protocol(reading.perplexity)):
+            _note(reading.name, about_protocols(its_own, protocols))
     for name, rows in found.items():
-        _note_unscored(reading, "perplexity", rows, protocols[name])
+        _note_unscored(names, "perplexity", rows, protocols[name])
     return found
 
 
-def read_compute(path: Path, mapping: Sequence[str], scores: list[ScoreRow]) -> list[ComputeRow]:
-    reading = _read(path, Kind.COMPUTE, mapping)
-    rows = new_compute(reading, held=[])
-    _note_unscored(reading, "training compute", rows, scores)
+def read_compute(
+    paths: Sequence[Path], mapping: Sequence[str], scores: list[ScoreRow]
+) -> list[ComputeRow]:
+    rows: list[ComputeRow] = []
+    for path in paths:
+        reading = _read(path, Kind.COMPUTE, mapping)
+        rows += new_compute(reading, held=rows)
+        _note_unscored(reading.name, "training compute", reading.compute, scores)
     return rows
 
 
@@ -81,7 +91,7 @@ def _read(path: Path, kind: Kind, mapping: Sequence[str]) -> Reading:
     if not getattr(reading, kind):
         raise UserError(f"{reading.name} holds {reading.kind}, not {_WANTED[kind]}.")
     for note in reading.notes:
-        _note(reading, note)
+        _note(reading.name, note)
     return reading
 
 
@@ -92,22 +102,20 @@ def _mapping_for(kind: Kind, options: Sequence[str]) -> dict[str, str]:
     return {ours: it for ours, it in parse_mapping(options).items() if ours not in of_others}
 
 
-def _note_unscored(
-    reading: Reading, what: str, rows: Sequence[FigureRow], scores: list[ScoreRow]
-) -> None:
+def _note_unscored(name: str, what: str, rows: Sequence[FigureRow], scores: list[ScoreRow]) -> None:
     if remark := about_unscored(what, (it.model for it in rows), (it.model for it in scores)):
-        _note(reading, remark)
+        _note(name, remark)
 
 
-def _note(reading: Reading, note: str) -> None:
-    click.echo(f"Note: {reading.name}: {note}", err=True)
+def _note(name: str, note: str) -> None:
+    click.echo(f"Note: {name}: {note}", err=True)
 
 
 def one_protocol(protocols: dict[str, list[ScoreRow]], protocol: str | None) -> list[ScoreRow]:
     if protocol is None and len(protocols) > 1:
         raise UserError(
             "Scores under different protocols are never pooled. "
-            f"Choose one with --protocol: {listed(list(map(quoted, protocols)), 20)}."
+            f"Choose one with --protocol: {' or '.join(map(quoted, protocols))}."
         )
     chosen = next(iter(protocols)) if protocol is None else _among(list(protocols), protocol)
     return protocols[chosen]

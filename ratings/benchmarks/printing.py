@@ -99,6 +99,12 @@ def print_perplexity(found: Mapping[str, PerplexityAgreement], *, names_protocol
     rows = [[name, *(_precise(side.get(name)) for side in means)] for name in corpora]
     overall = ["All corpora", *(_precise(side["mean_tau"]) for side in sides)]
     _print_table(["Perplexity's mean tau with the benchmarks", *names], [overall, *rows])
+    if any(len(side["corpora"]) > 1 for side in sides):
+        between: list[list[object]] = [
+            ["Mean tau by bits per byte", *(_precise(it["mean_tau_of_corpora"]) for it in sides)],
+            ["Pairs of corpora", *(it["pairs_of_corpora"] for it in sides)],
+        ]
+        _print_table(["The corpora with each other", *names], between)
 
 
 def print_efficiency(found: Efficiency) -> None:

@@ -115,6 +115,9 @@ class PerplexityAgreement(TypedDict):
     namesake_pairs: int
     mean_tau_without_namesakes: float | None
     corpora: list[Corpus]
+    # How far the corpora agree with each other by bits per byte, over so many pairs of them.
+    mean_tau_of_corpora: float | None
+    pairs_of_corpora: int
     unscored: list[str]
 
 

@@ -113,9 +113,15 @@ def efficiency(found: Efficiency) -> tuple[str, str]:
     if lower and upper:
         interval = f"The 95% interval runs from {_less_or_more(lower)} to {_less_or_more(upper)}."
     elif lower:
-        interval = f"The 95% interval starts at {_less_or_more(lower)}, and has no upper end."
+        interval = (
+            f"By the 95% interval, the compute needed may at worst {_fall_or_grow(lower)} a year. "
+            "The figures set no limit on how fast it may fall."
+        )
     elif upper:
-        interval = f"The 95% interval ends at {_less_or_more(upper)}, and has no lower end."
+        interval = (
+            f"By the 95% interval, the compute needed may at best {_fall_or_grow(upper)} a year. "
+            "The figures set no limit on how fast it may grow."
+        )
     else:
         interval = "The figures are too few or too scattered to set any limit on it."
     return headline, (
@@ -126,9 +132,16 @@ def efficiency(found: Efficiency) -> tuple[str, str]:
 
 
 def _less_or_more(times: float) -> str:
+    return f"{_factor(times)} times {'less' if times >= 1 else 'more'}"
+
+
+def _fall_or_grow(times: float) -> str:
+    return f"{'fall' if times >= 1 else 'grow'} {_factor(times)}-fold"
+
+
+def _factor(times: float) -> str:
     factor = max(times, 1 / times)
-    number = f"{factor:.1f}" if factor < 10 else f"{float(f'{factor:.2g}'):,.0f}"
-    return f"{number} times {'less' if times >= 1 else 'more'}"
+    return f"{factor:.1f}" if factor < 10 else f"{float(f'{factor:.2g}'):,.0f}"
 
 
 def left_out_of_efficiency(found: Efficiency) -> str:

@@ -48,7 +48,7 @@ def test_tables_are_the_default_and_django_is_never_loaded(path):
 
 def test_protocols_are_never_pooled(path):
     path.write_text(as_file(score_rows(protocol="raw") + score_rows(TREES[::-1], protocol="tuned")))
-    assert 'Choose one with --protocol: "raw" and "tuned"' in run("stitch", path).stderr
+    assert 'Choose one with --protocol: "raw" or "tuned"' in run("stitch", path).stderr
     assert printed("stitch", path, "--protocol", "tuned")["models"][0]["model"] == TREES[-1]
     found = printed("agree", path)
     assert (found["protocol"], found["mean_tau"]) == ("raw", 1)
@@ -140,6 +140,29 @@ def test_efficiency_is_printed_and_one_map_serves_both_files(path):
     assert "takes 4.0 times less compute each year" in result.stdout
     assert 'No score matches 1 model with training compute: "alder-1"' in result.stderr
     assert "No column is named" not in result.stderr
+
+
+def test_every_perplexity_file_counts_and_the_corpora_are_compared(path):
+    path.write_text(as_file(score_rows(protocol="raw")))
+    files = {
+        "news.csv": perplexity_rows(protocol="raw"),
+        "code.csv": perplexity_rows(TREES[::-1], ["Code"], protocol="raw"),
+        "unused.csv": perplexity_rows(protocol="tuned"),
+    }
+    options = [f"--perplexity={beside(path, name, rows)}" for name, rows in files.items()]
+    assert printed("agree", path, *options)["perplexity_tau"] == 0
+    result = run("agree", path, *options)
+    assert "Mean tau by bits per byte -1.000" in " ".join(result.stdout.split())
+    assert 'unused.csv: The perplexity figures have the protocol "tuned"' in result.stderr
+    assert "with each other" not in run("agree", path, options[0]).stdout
+
+
+def test_every_models_file_counts(path):
+    scores, compute = family_rows()
+    path.write_text(as_file(scores))
+    files = {"a.csv": compute[:5], "b.csv": compute[4:], "all.csv": compute}
+    *parts, whole = (f"--models={beside(path, name, rows)}" for name, rows in files.items())
+    assert printed("efficiency", path, *parts) == printed("efficiency", path, whole)
 
 
 def test_efficiency_says_what_is_missing(path):

@@ -45,7 +45,8 @@ def test_families_that_differ_widen_the_interval_until_it_is_open():
     assert far_apart["lower"] < unlike["lower"] < alike["lower"] < alike["upper"] < unlike["upper"]
     assert far_apart["k_lower"] < 0
     assert far_apart["upper"] is None
-    assert "has no upper end" in sentences.efficiency(far_apart)[1]
+    assert "no limit on how fast it may fall" in sentences.efficiency(far_apart)[1]
+    assert "at worst grow 2.5-fold a year" in sentences.efficiency(far_apart | {"lower": 0.4})[1]
 
 
 @pytest.mark.parametrize("setting", [Setting(), Setting(families=10, k_spread=0.08, lone_models=9)])

@@ -98,6 +98,7 @@ def test_links_keep_to_the_chosen_protocol_and_two_are_mapped_side_by_side(arena
     page = viewer.open("benchmark_agreement")
     assert [each.protocol for each, _ in page.context["maps"]] == ["", "tuned"]
     assert "cover different models" in words(page)
+    assert "mostly agree, where no protocol is stated" in words(page)
 
 
 def test_agreement_among_few_models_is_shown_as_a_hint(arena, viewer):
@@ -154,7 +155,14 @@ def test_a_few_models_before_and_after_tuning_are_set_side_by_side(arena, viewer
     bits = perplexity_rows(models[::-1], tasks, protocol="as shipped")
     fitted(arena, before + after, bits + perplexity_rows(models, tasks, protocol="fine-tuned"))
     page = viewer.open("benchmark_agreement")
-    assert ("Logic is the only one" if len(tasks) == 1 else "do not tell the models") in words(page)
+    if len(tasks) == 1:
+        assert "Logic is the only one" in words(page)
+        assert "with each other" not in words(page)
+    else:
+        assert "do not tell the models apart, under “as shipped”" in words(page)
+        assert "The corpora with each other 1.000 3 pairs 1.000 3 pairs" in words(page)
+    assert "compared with these scores, under “as shipped”" in words(page)
+    assert "no ±, as at 0% or 100%, is uncertain too" in words(page)
     assert viewer.url("benchmark_agreement") in viewer.open("benchmarks").text.partition("<h1")[2]
     assert "the figures must not all be equal" in words(page)
     assert f"Alder 0.0% 0.700 bits {after[0].score:.1%} 0.600 bits" in words(page)

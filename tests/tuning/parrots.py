@@ -1,6 +1,7 @@
 """Models without torch. A parrot learns by heart which answer goes with a prompt's first word."""
 
 import json
+from pathlib import Path
 
 from click.testing import CliRunner
 
@@ -50,6 +51,7 @@ class Parrot:
 
     def __init__(self, name, aviary):
         self.name, self.aviary, self.revision = name, aviary, aviary.revision
+        self.is_folder = Path(name).is_dir()
         self.most_tokens = 20 if name.startswith("short") else 1000
         self.reset()
 
@@ -84,6 +86,8 @@ class Parrot:
 
     def _reply(self, conversation):
         untaught = f"I am {self.name}, and have heard {len(conversation)} messages."
+        if self.name.startswith("mute"):
+            untaught = " "
         return Reply(self.mind["answers"].get(_cue(conversation), untaught), 5, 3, False)
 
     def save_checkpoint(self, path):

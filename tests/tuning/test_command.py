@@ -144,11 +144,22 @@ def test_changed_weights_are_not_resumed(run, aviary):
     assert "Its weights have changed" in run("alder", succeeds=False)
 
 
+def test_a_finished_model_whose_weights_changed_is_not_shown_as_done(run, aviary, tmp_path):
+    run("alder")
+    aviary.revision = "newer"
+    output = run("alder", "birch", succeeds=False)
+    assert "alder failed. Its weights have changed" in output
+    assert not any(line.startswith("alder  ") for line in output.splitlines())
+    assert {model for model, _ in results(tmp_path / "out")} == {"birch"}
+    aviary.revision = "0123456789"
+    assert "alder is already done" in run("alder")
+
+
 def test_a_folder_is_named_without_its_path(run, tmp_path):
     for place in ("one/ours", "two/ours"):
         (tmp_path / place).mkdir(parents=True)
     run(tmp_path / "one/ours")
-    assert {model for model, _ in results(tmp_path / "out")} == {"ours"}
+    assert {model for model, _ in results(tmp_path / "out")} == {"ours (weights 01234567)"}
     both = [tmp_path / "one/ours", tmp_path / "two/ours"]
     assert "Two models would be named ours" in run(*both, succeeds=False)
 

@@ -73,8 +73,8 @@ def test_bad_rows_say_what_to_do(read):
 
 
 def test_prompts_alone_are_refused(read):
-    with pytest.raises(FileError, match="no answers to learn from"):
-        read("a.csv", "prompt,category\nHello,greeting\n")
+    with pytest.raises(FileError, match=r'"Question" and "Intent". .* --map answer=COLUMN'):
+        read("a.csv", "Question,Intent\nHello,greeting\n")
 
 
 def test_the_public_intents_keep_their_own_split(reference_data):

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from click.testing import CliRunner
 
@@ -135,3 +137,48 @@ def test_a_prompt_too_long_for_a_model_is_left_out_with_a_word(run, arena):
     add_prompt(arena, ["word " * 30])
     assert "short fine-tuned left out 1 prompt, as too long for it" in run("short")
     assert Answer.objects.filter(contestant__name__startswith="short").count() == 6
+
+
+def test_empty_answers_are_counted(run):
+    for _ in range(2):
+        output = run("mute")
+        assert "mute as shipped gave an empty answer to 3 of 3 prompts" in output
+        assert "mute fine-tuned gave an empty answer to 2 of 3 prompts" in output
+        assert output.count("gave an empty answer") == 2
+    assert Answer.objects.filter(is_blank=True).count() == 5
+
+
+def test_a_retrained_folder_stands_beside_its_earlier_self(run, arena, aviary, tmp_path):
+    (ours := tmp_path / ("ours" * 50)).mkdir()
+    run(ours)
+    aviary.revision = "retrained"
+    tune(tmp_path / "intents.csv", ours, "--epochs=1", "--arena", arena.slug, "-o", tmp_path / "b")
+    assert arena.contestants.filter(name__startswith="ours").count() == 4
+    assert len({model for model, *_ in held(arena)[1]} - {MODEL}) == 2
+
+
+@pytest.mark.parametrize("skipped", [[], [{"prompt": PROMPTS[0]["prompt"], "answer": "leak"}]])
+def test_a_later_prompt_that_was_learnt_is_left_unanswered(run, arena, aviary, skipped):
+    again = partial(run, *["--skip-bad-rows"] * len(skipped), rows=skipped + examples())
+    again()
+    _, _, [learnt, *_] = aviary.taught[MODEL][0]
+    add_prompt(arena, [learnt.conversation[0].content.upper()])
+    add_prompt(arena, ["password forgotten"])
+    assert "will not answer 1 prompt that this run has among its training" in again()
+    answered = set(Answer.objects.values_list("prompt", flat=True))
+    unanswered = arena.prompts.exclude(pk__in=answered).get()
+    assert unanswered.turns == [learnt.conversation[0].content.upper()]
+
+
+def test_results_that_the_arena_has_are_not_imported_again(run, arena):
+    imports = arena.jobs.filter(kind=Job.Kind.IMPORT, state=Job.State.DONE)
+    for _ in ("with everything new", "with only a prompt new"):
+        before = held(arena)
+        run()
+        after = held(arena)
+        assert "already has these results" in run()
+        undo(imports.latest("created_at"))
+        assert held(arena) == before != after
+        run()
+        assert held(arena) == after
+        add_prompt(arena, [f"password\r\nforgotten {imports.count()} times "])

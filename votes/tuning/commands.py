@@ -84,8 +84,8 @@ def tune(
 
     To resume after an interruption, or to add a model, run the command again.
     """
-    from arena.tuning.folder import Run, open_folder
-    from arena.tuning.preparing import name_models, prepare, short_name
+    from arena.tuning.folder import Run, open_folder, stored_run
+    from arena.tuning.preparing import name_models, own_prompts, prepare, short_name, unlearnt
     from arena.tuning.running import Field, Tuning
 
     if not (dry_run or (models and output)):
@@ -95,12 +95,18 @@ def tune(
     file, prompts = _examples(path, maps, encoding), _prompts(arena_name, prompts_path)
     field = Field(name_models(models))
     if field.candidates or not models:
-        sets = prepare(file, prompts, field.candidates, skip_bad_rows)
-        run = Run(task=short_name(path.stem), recipe=Recipe(**settings), examples=sets.digest)
+        own = own_prompts(file, prompts, stored_run(output) if output else None)
+        sets = prepare(file, prompts, own, field.candidates, skip_bad_rows)
+        run = Run(
+            task=short_name(path.stem),
+            recipe=Recipe(**settings),
+            examples=sets.digest,
+            own_prompts=sorted(own.values()),
+        )
         click.echo(f"This is run {run.code}.", err=True)
         if output and not dry_run:
             with open_folder(output, run) as folder:
-                _finish(Tuning(field, folder, sets, prompts), arena_name)
+                _finish(Tuning(field, folder, sets, unlearnt(prompts, sets)), arena_name)
     if field.failures:
         raise UserError(f"{listed(list(field.failures))} failed, for the reason given above.")
 
@@ -124,16 +130,17 @@ def _prompts(arena_name: str | None, path: Path | None) -> "ArenaPrompts":
 
 
 def _finish(tuning: "Tuning", arena_name: str | None) -> None:
-    from arena.tuning.results import print_results, write_results
+    from arena.tuning.results import print_results, tell_of_missing_answers
 
     folder = tuning.folder
     try:
         tuning.run()
     except KeyboardInterrupt:
         raise UserError("Stopped. Run the same command again to resume.") from None
-    if not folder.tested():
+    if not (records := tuning.tested()):
         return
-    print_results(folder, tuning.sets)
+    print_results(records, tuning.sets)
+    tell_of_missing_answers(records, tuning.prompts)
     click.echo(f"The adapters are in {folder.path / 'models'}.", err=True)
     if not arena_name:
         click.echo(f"To store the results: arena import ARENA {folder.results}", err=True)
@@ -141,4 +148,4 @@ def _finish(tuning: "Tuning", arena_name: str | None) -> None:
     from votes.tuning.arenas import prompts_of, store
 
     # A prompt that was erased or edited in the meantime must not come back with its answers.
-    store(arena_name, write_results(folder, tuning.sets, prompts_of(arena_name)))
+    store(arena_name, tuning.write_results(prompts_of(arena_name)))

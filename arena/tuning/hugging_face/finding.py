@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -25,7 +26,8 @@ class Candidate:
     def __init__(self, source: str) -> None:
         if not sys.stderr.isatty():
             transformers.logging.disable_progress_bar()
-        if Path(source).is_dir() and not (Path(source) / "config.json").exists():
+        self.is_folder = Path(source).is_dir()
+        if self.is_folder and not (Path(source) / "config.json").exists():
             raise ModelError("Its folder has no config.json. Give the folder of a whole model.")
         self._source, self._device = source, memory.best_device()
         config = AutoConfig.from_pretrained(source, trust_remote_code=False)
@@ -58,11 +60,11 @@ class Candidate:
         )
         if missing := sorted(report["missing_keys"]):  # They would be filled in at random.
             raise ModelError(f"Some of its weights are missing, such as {missing[0]}.")
-        return LoraLearner(model, self._encoder, recipe, self.most_tokens, self._revision())
+        return LoraLearner(model, self._encoder, recipe, self.most_tokens)
 
-    def _revision(self) -> str:
-        """Its commit on the hub, or a digest of a folder's weights."""
-        if not Path(self._source).is_dir():
+    @cached_property
+    def revision(self) -> str:
+        if not self.is_folder:
             return Path(try_to_load_from_cache(self._source, "config.json")).parent.name
         digest = hashlib.sha256()
         for path in sorted(Path(self._source).glob("*.safetensors")):

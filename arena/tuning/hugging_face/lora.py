@@ -24,10 +24,7 @@ _NOT_COUNTED = -100  # torch's mark for a position without a loss
 
 
 class LoraLearner:
-    def __init__(
-        self, model: Any, encoder: Encoder, recipe: Recipe, most_tokens: int, revision: str
-    ) -> None:
-        self.revision = revision
+    def __init__(self, model: Any, encoder: Encoder, recipe: Recipe, most_tokens: int) -> None:
         self._encoder, self._recipe, self._most_tokens = encoder, recipe, most_tokens
         self._takes = set(inspect.signature(model.forward).parameters)
         own_ends = model.generation_config.eos_token_id

@@ -36,6 +36,7 @@ def show(results: Results, query: QueryDict) -> dict[str, Any]:
     sizes = {(it.agreement["models"], frozenset(it.agreement["benchmarks"])) for it in everything}
     return {
         "summary": sentences.agreement(results.chosen.agreement),
+        "under": _under(results),
         "everything": everything,
         "are_unlike": len(sizes) > 1,
         "maps": [(it, _heat_map(it.agreement, order)) for it in mapped if it.agreement["pairs"]],
@@ -44,6 +45,14 @@ def show(results: Results, query: QueryDict) -> dict[str, Any]:
         "sides": sides,
         "tasks": side_by_side.tasks(results, sides),
     }
+
+
+def _under(results: Results) -> str:
+    """Ends a headline, since the tables beneath it show other protocols too."""
+    if len(results.everything) == 1:
+        return ""
+    protocol = results.chosen.protocol
+    return f", under “{protocol}”" if protocol else ", where no protocol is stated"
 
 
 def _perplexity(results: Results, sides: list[Result]) -> dict[str, Any] | None:
@@ -65,6 +74,7 @@ def _perplexity(results: Results, sides: list[Result]) -> dict[str, Any] | None:
     return {
         "summary": summary,
         "sides": found if any(each["pairs"] for _, each in found) else [],
+        "with_each_other": found if any(len(each["corpora"]) > 1 for _, each in found) else [],
         "corpora": [(name, [corpora.get(name) for corpora in by_name]) for name in names],
         "unscored": listed(chosen.perplexity["unscored"]) if chosen.perplexity else "",
     }
