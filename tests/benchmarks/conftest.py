@@ -4,6 +4,9 @@ import pytest
 
 from arena.files.reading import read_path
 from ratings.stats.benchmarks.residuals import Residuals
+from tests.voting.conftest import screen_of
+
+__all__ = ["screen_of"]
 
 
 @pytest.fixture(autouse=True)
