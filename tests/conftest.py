@@ -2,6 +2,7 @@ import gc
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
@@ -97,3 +98,13 @@ def post(stopped_post):
 def polls_look_at_the_storage_each_time(monkeypatch):
     """Or a test would be told what the one before it had found."""
     monkeypatch.setattr("arena.operations.storage.LOOK_AGAIN_SECONDS", 0)
+
+
+@pytest.fixture
+def same_prompt_ids(db):
+    """Dealing shuffles prompts by id, so a seed alone would leave a test to those run before it."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = 'contests_prompt'")
+        else:
+            cursor.execute("ALTER TABLE contests_prompt ALTER COLUMN id RESTART")

@@ -50,7 +50,7 @@ class Lot:
 def pair_with(some: Set[int], everyone: Set[int], chance: random.Random) -> Pair:
     """Any pair that has one of `some` in it, all being equally likely."""
     while True:
-        one = chance.choice(list(some))
-        other = chance.choice(list(everyone - {one}))
+        one = chance.choice(sorted(some))
+        other = chance.choice(sorted(everyone - {one}))
         if other not in some or one < other:  # or such a pair would have two chances
             return min(one, other), max(one, other)

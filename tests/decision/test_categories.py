@@ -8,7 +8,7 @@ from tests.decision.deciding import first_line
 from tests.simulated import catch_up, load_votes, meetings
 from votes import scheduling
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("same_prompt_ids")]
 
 LEGAL, SALES, TINY = range(80), range(80, 110), range(110, 112)
 

@@ -11,7 +11,7 @@ from votes.merging.combining import merge
 from votes.reruns.copying import run_again
 from votes.turns import turn_of
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("same_prompt_ids")]
 
 
 def advice(reader):

@@ -15,7 +15,7 @@ from votes.arrivals import take_in
 from votes.ballots import Ballot
 from votes.models import Vote
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("same_prompt_ids")]
 
 PROMPTS = 30
 # Each model's chance of writing the one right answer. An earlier letter is a better text.

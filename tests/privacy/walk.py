@@ -22,7 +22,7 @@ from tests.routes import path_to, routes
 # They run the site, set it up, fetch from models, or hand over the whole database.
 COMMANDS_THAT_SHOW_NO_VOTES = (
     "serve demo web worker beat doctor manage password-link backup restore "
-    "import rate add-model check-endpoint generate add-judge run-judges benchmarks"
+    "import rate add-model check-endpoint generate add-judge run-judges benchmarks tune"
 )
 # What differs between two requests, whoever voted. A label is keyed by the person on purpose.
 _BY_CHANCE = re.compile(

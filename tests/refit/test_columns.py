@@ -26,7 +26,7 @@ def stored():
 
 
 def add_answer(arena, pk, **fields):
-    prompt = Prompt.objects.create(pk=pk, arena=arena)
+    prompt = Prompt.objects.create(pk=pk % 2**32, arena=arena)  # `answers_shuffled` multiplies it
     answer = Answer.measured(["Text"], pk=pk, contestant=arena.contestants.last(), prompt=prompt)
     answer.save()
     Answer.objects.filter(pk=pk).update(**fields)

@@ -20,6 +20,8 @@ from votes import scheduling
 from votes.retention import clock
 from votes.retention.tasks import erase_due_texts
 
+pytestmark = pytest.mark.usefixtures("same_prompt_ids")
+
 
 def save(admin, days):
     return form_with(admin.open("privacy"), "Save retention").press("Save retention", days=days)

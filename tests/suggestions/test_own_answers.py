@@ -15,6 +15,8 @@ from votes import dealing, scheduling
 from votes.merging.combining import merge
 from votes.models import Battle
 
+pytestmark = pytest.mark.usefixtures("same_prompt_ids")
+
 
 def test_the_author_and_the_admin_vote_on_the_models_answers_and_others_on_all(arena, voter, admin):
     answer = entered(voter, admin)

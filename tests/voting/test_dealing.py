@@ -19,7 +19,7 @@ from votes.models import Battle, CategorySchedule, GiveawayReport, Suggestion, V
 from votes.shared_prompts import SHORT_STRETCH, dealable_to, some_shared
 from votes.turns import turn_of
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("same_prompt_ids")]
 
 
 @pytest.fixture(autouse=True)
@@ -88,11 +88,12 @@ def test_a_voter_is_dealt_each_pair_that_is_dealable_to_them_once(seed, prompts)
     assert sorted(map(sorted, sides)) == sorted(map(sorted, expected)) != []
 
 
-def test_every_prompt_is_in_about_as_many_stretches_although_ids_have_gaps(voter):
-    arena = make_arena("Large", models=["Alder", "Birch"], prompts=60)
+def test_every_prompt_is_in_about_as_many_stretches_although_ids_have_gaps(voter, monkeypatch):
+    monkeypatch.setattr(scheduling, "chance", random.Random(0))
+    arena = make_arena("Large", models=["Alder", "Birch"], prompts=0)
     pair = tuple(sorted(arena.contestants.values_list("pk", flat=True)))
-    for number in range(60):
-        prompt = Prompt.objects.create(pk=1_000_000 + number, arena=arena)
+    for pk in (*range(1_000_000, 1_000_060), *range(2_000_000, 2_000_060)):
+        prompt = Prompt.objects.create(pk=pk, arena=arena)
         for model in arena.contestants.all():
             add_answer(model, prompt, model.name)
     stretches = [some_shared(pair, voter.user, SHORT_STRETCH)[0] for _ in range(1600)]

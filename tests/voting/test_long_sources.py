@@ -21,7 +21,7 @@ from votes import dealing, scheduling
 from votes.models import Battle, CategorySchedule
 from votes.tallies import add_to_tallies
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("same_prompt_ids")]
 
 MODELS = ("Alder", "Birch", "Cedar", "Damson", "Elm")
 
