@@ -17,11 +17,13 @@ from votes import arrivals
 _refitting = threading.Semaphore(2)
 
 
+def _has_votes_to_work_on() -> bool:
+    """It is asked twice a second, so on an idle site it stops after one query."""
+    return REFIT.is_behind_anywhere() and (REFIT.has_work() or arrivals.overdue().exists())
+
+
 @app.task(name="ratings.tasks.refit_stale")
-@only_if(
-    lambda: REFIT.has_work() or arrivals.overdue().exists(),
-    or_after_seconds=heartbeats.EVERY_SECONDS,
-)
+@only_if(_has_votes_to_work_on, or_after_seconds=heartbeats.EVERY_SECONDS)
 def refit_stale() -> None:
     if on_call.has_no_work_waiting():
         heartbeats.beat("ratings", "jobs")
