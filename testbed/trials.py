@@ -118,8 +118,10 @@ class Trial:
     def kill_a_worker_in_a_generation(self):
         self._models += 1
         name = f"Fetched {self._models}"
+        # Identical answers would add automatic ties, which look like doubled votes.
+        mark = f"Note {self._models}"
         with FakeProvider() as provider:
-            provider.respond = lambda request: answer(f"On {request.prompt}", delay=0.2)
+            provider.respond = lambda request: answer(f"{mark} on {request.prompt}", delay=0.2)
             self.installation.run(
                 "add-model", crowd.SLUG, name, "--url", provider.url, "--model", name
             )
