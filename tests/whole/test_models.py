@@ -7,22 +7,23 @@ from testbed.fake_provider import answer
 from tests.llama import KEY, MODEL, llama_server  # noqa: F401
 from tests.whole.browser import press, press_key, see, serious_violations, sign_up
 
-PROMPTS = "prompt\nName a fruit.\nSay hello.\nWhat is two and two?\n"
+PROMPTS = "prompt\nDescribe the sea.\nTell a story about a cat.\nHow do I bake bread?\n"
 
 
-def connect_in_browser(admin, *, service, url, model, name, key=""):
+def connect_in_browser(admin, *, service, url, name, token_limit):
     press(admin, "Set up")
     press(admin, "Models")
     press(admin, "Connect a model")
     admin.get_by_role("link", name="endpoint").click()
     admin.get_by_label("Service").select_option(service)
     admin.get_by_label("Base URL").fill(url)
-    admin.get_by_label("API key").fill(key)
+    admin.get_by_label("API key").fill(KEY)
     press(admin, "Save and test")
     see(admin, "answers, and lists")
-    admin.get_by_label("Pick a model").select_option(model)
+    admin.get_by_label("Pick a model").select_option(MODEL)
     admin.get_by_label("Name on the leaderboard").fill(name)
-    admin.get_by_label("Token limit").fill("24")
+    admin.get_by_label("Token limit").fill(str(token_limit))
+    admin.get_by_label("Temperature").fill("0")
     press(admin, "Connect")
     see(admin, f"Connected {name}.")
 
@@ -33,10 +34,13 @@ def test_two_real_models_are_connected_asked_voted_on_and_rated(llama_server, in
     with installation.serving() as server:
         admin = sign_up(window(), server.link("first admin"), "admin")
         press(admin, "Real")
-        for service, name in [("llamacpp", "Over OpenAI"), ("anthropic", "Over Anthropic")]:
-            connect_in_browser(
-                admin, service=service, url=llama_server, model=MODEL, name=name, key=KEY
-            )
+        # It is one model twice, and identical answers are not dealt. The limits keep them apart.
+        connect_in_browser(
+            admin, service="llamacpp", url=llama_server, name="Over OpenAI", token_limit=16
+        )
+        connect_in_browser(
+            admin, service="anthropic", url=llama_server, name="Over Anthropic", token_limit=8
+        )
         press(admin, "Fetch 6 answers")
         see(admin, "Fetched 6 of 6 answers.")
         press(admin, "Go on to open voting")
