@@ -134,14 +134,19 @@ class PaidRun(ABC, Generic[AnyCall]):
     def _fetch(self) -> None:
         self._show_progress()
         self.was_cancelled = self.run.is_cancelled()
-        while not self.was_cancelled and self._advance():
-            if calls := self.dispatcher.collect():
-                if self.ledger.cap is None and all(call.is_answered for call in calls):
-                    self._advance()  # nothing in them can stop the run, so do not wait
+        has_gone_on = False
+        while not self.was_cancelled and (has_gone_on or self._advance()):
+            calls = self.dispatcher.collect()
+            has_gone_on = self._need_not_wait_for(calls) and self._advance()
+            if calls:
                 self._settle(calls)
             elif self._stage() != self.shown:
                 self._show_progress()
             self.was_cancelled = self.run.is_cancelled()
+
+    def _need_not_wait_for(self, calls: list[AnyCall]) -> bool:
+        """Nothing in them can stop the run, so the next requests go out before they are stored."""
+        return bool(calls) and self.ledger.cap is None and all(call.is_answered for call in calls)
 
     def _advance(self) -> bool:
         while calls := self.dispatcher.up_next():

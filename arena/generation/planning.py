@@ -31,7 +31,13 @@ def imports_being_undone(arena: Arena) -> list[UUID]:
 
 
 def prompts_to_answer(arena: Arena) -> QuerySet[Prompt]:
-    return arena.prompts.in_use().exclude(added_by__in=imports_being_undone(arena))
+    return staying(arena.prompts.in_use(), arena)
+
+
+def staying(prompts: QuerySet[Prompt], arena: Arena) -> QuerySet[Prompt]:
+    """Without those of an import that is being undone."""
+    undone = imports_being_undone(arena)
+    return prompts.exclude(added_by__in=undone) if undone else prompts
 
 
 def open_failures(arena: Arena) -> QuerySet[Failure]:

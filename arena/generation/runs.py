@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.accounts import audit
-from arena.contests.models import Answer, Arena, Contestant
+from arena.contests.models import Answer, Arena, Contestant, Prompt
 from arena.errors import UserError
 from arena.generation import backlog, kept_turns, pictures, planning, reliability, sampling
 from arena.generation.calls import AnswerCall, measurements
@@ -82,6 +83,11 @@ class Generation(PaidRun[AnswerCall]):
         """Those that may be asked at this moment."""
         return planning.connected(self.job.arena)
 
+    @cached_property
+    def _still_in_use(self) -> tuple[QuerySet[Contestant], QuerySet[Prompt]]:
+        """Requests wait while these are read, and building them takes longer than running them."""
+        return self.models(), self.job.arena.prompts.in_use()
+
     def store(self, calls: list[AnswerCall]) -> None:
         _store_results(calls)
         reliability.note_reasoning(calls)
@@ -98,10 +104,10 @@ class Generation(PaidRun[AnswerCall]):
         reliability.note_reasoning([call])
 
     def no_longer_wanted(self, calls: list[AnswerCall]) -> Callable[[AnswerCall], bool]:
-        arena = self.job.arena
-        takes_pictures = dict(self.models().values_list("pk", "takes_pictures"))
+        models, all_in_use = self._still_in_use
+        takes_pictures = dict(models.values_list("pk", "takes_pictures"))
         prompts = {call.prompt.pk for call in calls}
-        in_use = planning.prompts_to_answer(arena).filter(pk__in=prompts)
+        in_use = planning.staying(all_in_use, self.job.arena).filter(pk__in=prompts)
         gone = prompts - set(in_use.values_list("pk", flat=True))
 
         def is_unwanted(call: AnswerCall) -> bool:
@@ -143,7 +149,8 @@ def _store_results(calls: list[AnswerCall]) -> None:
     models, prompts = zip(*slots, strict=True)
     earlier = Failure.objects.filter(contestant__in=set(models), prompt__in=set(prompts))
     rows = earlier.values_list("pk", "contestant", "prompt")
-    Failure.objects.filter(pk__in=[row[0] for row in rows if row[1:] in slots]).delete()
+    if outdated := [row[0] for row in rows if row[1:] in slots]:
+        Failure.objects.filter(pk__in=outdated).delete()
     failures, answers = [], []
     for call in calls:
         slot = {"contestant": call.contestant, "prompt": call.prompt}
