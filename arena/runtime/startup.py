@@ -1,4 +1,6 @@
+import atexit
 import fcntl
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,9 +21,17 @@ MIGRATION_LOCK = 0x6172656E61
 
 def load_django() -> None:
     import django
+    from django.apps import apps
+    from django.db import connections
 
+    if apps.ready:
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.settings")
     django.setup()
+    # Searching the loaded modules for garbage would take a fifth of a short command's time.
+    gc.freeze()
+    # What is frozen is never cleaned up, and only closing folds SQLite's log into its file.
+    atexit.register(connections.close_all)
 
 
 def check_redis() -> None:

@@ -21,3 +21,10 @@ def test_large_libraries_are_loaded_only_when_they_are_used(tmp_path):
     loaded = Installation(tmp_path).python(START)
     assert "ratings.tasks" in loaded
     assert [name for name in LARGE if name in loaded] == []
+
+
+@pytest.mark.slow
+def test_after_a_command_the_whole_database_is_in_one_file(tmp_path):
+    installation = Installation(tmp_path)
+    installation.run("import", "Support", installation.write("prompts.csv", "prompt\nHello.\n"))
+    assert [file.name for file in tmp_path.rglob("arena.sqlite3*")] == ["arena.sqlite3"]
