@@ -11,25 +11,18 @@ from ratings.benchmarks.fitting import SCALES
 from ratings.leaderboard.announcing import announce_safe_choices, newly_safe
 from ratings.refit.prepared_answers import PREPARED_ANSWERS
 from ratings.refit.refitting import REFIT
-from votes import arrivals
 
-# One fewer than the worker has threads, so that long refits never hold up arrivals or heartbeats.
+# One fewer than the worker has threads, so that long refits never hold up heartbeats.
 _refitting = threading.Semaphore(2)
 
 
-def _has_votes_to_work_on() -> bool:
-    """It is asked twice a second, so on an idle site it stops after one query."""
-    return REFIT.is_behind_anywhere() and (REFIT.has_work() or arrivals.overdue().exists())
-
-
 @app.task(name="ratings.tasks.refit_stale")
-@only_if(_has_votes_to_work_on, or_after_seconds=heartbeats.EVERY_SECONDS)
+@only_if(REFIT.has_work, or_after_seconds=heartbeats.EVERY_SECONDS)
 def refit_stale() -> None:
     if on_call.has_no_work_waiting():
         heartbeats.beat("ratings", "jobs")
     else:
         heartbeats.beat("ratings")
-    arrivals.take_in_overdue()
     if _refitting.acquire(blocking=False):
         try:
             REFIT.run_where_due()

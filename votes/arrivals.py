@@ -1,10 +1,10 @@
 """Votes that have just been cast or undone, and that their arena's revision does not count yet.
 
 A vote leaves its arena's row alone, since all voters would have to take turns on it. The vote
-carries the news itself, and a worker takes that in for many votes at once.
+carries the news itself, and the next refit takes that in for many votes at once.
 """
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Exists, Min
@@ -17,8 +17,6 @@ from votes.models import Vote, VoteQuerySet
 
 # SQLite's voters wait while these are taken in.
 VOTES_AT_ONCE = 100
-# A refit takes in its arena's votes. Doing so at every tick would cost more with each busy arena.
-WAITS_FOR_REFIT = timedelta(seconds=8)
 
 # An undone vote keeps the time of its casting, so undoing notes its own in `Arena.stale_since`.
 NEWLY_CAST_SQL = f"""
@@ -42,15 +40,6 @@ def is_up_to_date(arena: Arena, revision: int) -> bool:
     # One statement, or votes could be taken in between a look at each.
     waiting = Exists(just_arrived().filter(arena=arena))
     return Arena.objects.filter(~waiting, pk=arena.pk, revision__lte=revision).exists()
-
-
-def overdue() -> VoteQuerySet:
-    return just_arrived().exclude(cast_at__gt=timezone.now() - WAITS_FOR_REFIT)
-
-
-def take_in_overdue() -> None:
-    for arena_id in set(overdue().values_list("arena", flat=True)):
-        take_in(arena_id)
 
 
 def take_in(arena_id: int) -> None:

@@ -44,10 +44,9 @@ def freshness(arena: Arena) -> Freshness:
     overdue = timezone.now() - BEHIND_AFTER
     [row] = sql.rows(_FRESHNESS, arena=arena.pk, overdue=overdue)
     snapshot_id, analyses_rest_until, error, has_overdue_arrivals = row
-    is_overdue = has_overdue_arrivals or (
-        # While workers are refitting others, a board is only waiting its turn.
-        arena.stale_since and arena.stale_since < overdue and not budget.BOARDS.is_in_use()
-    )
+    has_waited = has_overdue_arrivals or (arena.stale_since and arena.stale_since < overdue)
+    # While workers are refitting others, a board is only waiting its turn.
+    is_overdue = has_waited and not budget.BOARDS.is_in_use()
     return Freshness(
         snapshot_id=snapshot_id,
         analyses_rest_until=str(analyses_rest_until),

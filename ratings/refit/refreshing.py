@@ -57,10 +57,7 @@ class Refresher:
 
     def has_work(self) -> bool:
         """For the scheduler: whether `run_where_due` would find any."""
-        return self.is_behind_anywhere() and self._next_turn(had_one=[]) is not None
-
-    def is_behind_anywhere(self) -> bool:
-        return self._may_be_due.exists()
+        return self._may_be_due.exists() and self._next_turn(had_one=[]) is not None
 
     def run_where_due(self) -> None:
         """For a timer: a burst of votes is one run, and a lost message costs one tick."""

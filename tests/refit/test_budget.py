@@ -112,15 +112,16 @@ def test_a_command_neither_waits_nor_pays(busy, refit, turns):
     assert (turns, list(Spending.objects.values())) == (["a"], spent)
 
 
-def test_a_board_that_waits_its_turn_takes_votes_in_and_blames_no_worker(arena, voter, viewer):
+def test_a_board_that_waits_its_turn_costs_nothing_and_blames_no_worker(arena, voter, viewer):
     refit_stale()
     use_up(budget.BOARDS)
     voter.vote()
     assert REFIT.is_behind(arena)  # though its revision has not moved yet
-    arena.votes.update(cast_at=timezone.now() - arrivals.WAITS_FOR_REFIT)
+    arena.votes.update(cast_at=timezone.now() - timedelta(minutes=1))
+    assert not REFIT.has_work()
     refit_stale()
-    assert not arrivals.just_arrived().exists()
-    assert REFIT.is_behind(arena)
+    assert arrivals.just_arrived().count() == 1
+    assert "the worker is behind" not in words(viewer.open("leaderboard"))
     Arena.objects.update(stale_since=timezone.now() - timedelta(minutes=1))
     assert "the worker is behind" not in words(viewer.open("leaderboard"))
     let_it_recover()  # and still no worker comes

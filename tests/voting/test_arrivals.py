@@ -1,7 +1,6 @@
 """A vote leaves its arena's row alone, and still no result passes for current without it."""
 
 import pytest
-from django.utils import timezone
 
 from arena.contests.contestants import set_paused
 from arena.contests.models import Role
@@ -25,11 +24,8 @@ def test_each_vote_and_undo_is_one_revision_once_it_is_taken_in(arena, voter, mo
     last = [voter.vote() for _ in range(5)][-1]
     assert revisions(arena) == (before, edited)
     assert not arrivals.is_up_to_date(arena, before)
-    arrivals.take_in_overdue()
-    assert revisions(arena) == (before, edited)
-    arena.votes.filter(battle=last).update(cast_at=timezone.now() - arrivals.WAITS_FOR_REFIT)
-    arrivals.take_in_overdue()
-    arrivals.take_in_overdue()
+    arrivals.take_in(arena.pk)
+    arrivals.take_in(arena.pk)
     assert revisions(arena) == (before + 5, edited)
     assert arrivals.is_up_to_date(arena, before + 5)
     assert not arrivals.is_up_to_date(arena, before + 4)
