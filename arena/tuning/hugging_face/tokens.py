@@ -9,6 +9,8 @@ from arena.tuning.conversations import Conversation, Lesson, Said
 
 # Where a base model goes on to write the transcript's next message, its answer is over.
 NEXT_TURNS = ("\nUser:", "\nAssistant:")
+# A noncharacter, which Unicode sets aside for such uses.
+_CUT = "\ufdd0"
 
 
 class Encoded(NamedTuple):
@@ -21,6 +23,7 @@ class Encoder:
         self.tokenizer = tokenizer
         self.is_chat = bool(tokenizer.chat_template)
         self.end: int = tokenizer.eos_token_id
+        self._special = [it.content for it in tokenizer.added_tokens_decoder.values() if it.special]
 
     def prompt(self, conversation: Conversation) -> list[int]:
         if not self.is_chat:
@@ -44,13 +47,22 @@ class Encoder:
         return str(self.tokenizer.decode(tokens, skip_special_tokens=True))
 
     def _templated(self, messages: Sequence[Said]) -> list[int]:
+        """A special token that a message spells is cut in two, so that it stays text."""
         text = self.tokenizer.apply_chat_template(
-            [said._asdict() for said in messages],
+            [{"role": role, "content": self._with_cuts(content)} for role, content in messages],
             tokenize=False,
             add_generation_prompt=True,
             enable_thinking=False,
         )
-        return list(self.tokenizer.encode(text, add_special_tokens=False))
+        tokens: list[int] = []
+        for piece in text.split(_CUT):
+            tokens += self.tokenizer.encode(piece, add_special_tokens=False)
+        return tokens
+
+    def _with_cuts(self, text: str) -> str:
+        for token in self._special:
+            text = text.replace(token, token[0] + _CUT + token[1:])
+        return text
 
     def _plain(self, text: str) -> list[int]:
         """Text that spells a special token stays text."""

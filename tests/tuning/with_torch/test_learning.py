@@ -76,6 +76,17 @@ def test_an_answer_that_spells_the_end_token_stays_text(tiny):
     assert encoder.end not in encoder.lesson(Lesson(ASKED[0], "Write <end> here")).answer
 
 
+@pytest.mark.parametrize("role", ["system", "user", "assistant"])
+def test_a_message_that_spells_the_end_token_stays_text(tiny, role):
+    encoder = Encoder(AutoTokenizer.from_pretrained(tiny))
+    usual, typed = (
+        encoder.prompt((Said(role, text), Said("user", "refund")))
+        for text in ("Write it here", "Write <end><<end> here")
+    )
+    assert typed.count(encoder.end) == usual.count(encoder.end)
+    assert "Write <end><<end> here" in encoder.text(typed)
+
+
 def test_peft_loads_the_saved_adapter(tiny, tmp_path):
     learner = trained(load(tiny))
     learner.save_adapter(tmp_path)
