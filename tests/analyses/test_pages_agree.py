@@ -280,6 +280,7 @@ def check_the_report(story):
 
 
 @pytest.mark.parametrize("features", ARENAS)
+@pytest.mark.slow(on_servers=True)
 def test_the_pages_and_the_report_agree(arena, viewer, features):
     story = Story(arena, viewer, features)
     check_the_leaderboard(story)

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.django_db
         (["Old"] * 3, "unknown"),
     ],
 )
+@pytest.mark.slow(on_servers=True)
 def test_votes_and_verdicts_give_the_answer(winners, answer, judge):
     arena = duel(len(winners))
     vote(arena, winners, llm_judge=judge or "")

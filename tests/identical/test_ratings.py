@@ -68,6 +68,7 @@ def test_where_a_voter_sees_every_pair_the_ratings_are_as_if_they_had_voted_tie(
     assert np.abs(without).max() > 60
 
 
+@pytest.mark.slow(on_servers=True)
 def test_where_voters_see_a_few_pairs_each_the_ratings_are_the_same_on_average(monkeypatch):
     arenas = [errors(monkeypatch, seed, voters=5, votes_each=20, care=0.95) for seed in range(3)]
     with_ties, without = np.mean(arenas, axis=0)

@@ -7,6 +7,8 @@ from arena.generation.providers.client import ask, list_models
 from arena.generation.providers.types import Chat, Connection, ProviderError
 from tests.llama import KEY, MODEL, llama_server  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 QUESTION = Chat(MODEL, ("What is the capital of France?",), max_tokens=16, temperature=0)
 
 

@@ -90,6 +90,7 @@ def test_each_pair_is_dealt_once_per_prompt_and_then_all_is_done(voter):
     assert "All done" in words(voter.open("vote"))
 
 
+@pytest.mark.slow(on_servers=True)
 def test_every_contestant_appears_on_both_sides():
     arena = make_arena(models=["Alder", "Birch"], prompts=80)
     voter = person("voter", arena, Role.VOTER)
@@ -145,6 +146,7 @@ def test_votes_spread_over_the_prompts():
     assert len({battle.prompt for battle in dealt}) == 6
 
 
+@pytest.mark.slow(on_servers=True)
 def test_a_newcomer_is_caught_up():
     arena = make_arena(models=["Alder", "Birch", "Cedar", "Damson", "Newcomer"], prompts=60)
     veterans = ["Alder", "Birch", "Cedar", "Damson"]

@@ -39,6 +39,7 @@ def test_public_pair_counts_give_their_known_ratings(installation, reference_dat
     assert largest_gap(board, folder / "expected_ratings.csv") < 2
 
 
+@pytest.mark.slow(on_servers=True)
 def test_rate_needs_no_database_and_agrees_with_the_leaderboard(installation):
     votes = installation.write("votes.csv", VOTES)
     nowhere = Installation(installation.folder / "nowhere")
@@ -52,6 +53,7 @@ def test_rate_needs_no_database_and_agrees_with_the_leaderboard(installation):
     assert stored["winner"] == rated["winner"]
 
 
+@pytest.mark.slow(on_servers=True)
 def test_rate_and_import_are_told_the_encoding_and_what_the_winners_mean(installation):
     votes = installation.folder / "votes.csv"
     rows = "model_a,model_b,winner\n樫,Ｅlm,1\nElm,樫,2\n樫,Elm,0\n"
