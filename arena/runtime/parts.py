@@ -28,6 +28,8 @@ def web(host: str, port: str, processes: str) -> None:
         workers=int(processes),
         respawn_failed_workers=True,
         blocking_threads=8,
+        # The longest that it allows. A new thread must connect, and PostgreSQL plan afresh for it.
+        blocking_threads_idle_timeout=600,
         # It counts idle connections too, and every open page keeps one alive.
         backpressure=_allow_many_open_files() - FILES_BESIDE_CONNECTIONS,
         log_level=LogLevels.error,
