@@ -1,5 +1,3 @@
-import threading
-import time
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -12,8 +10,6 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from arena.web import Request
-
-TURN_SECONDS = 0.5
 
 Handler = Callable[[Request], HttpResponse]
 
@@ -50,28 +46,6 @@ def refuse_nul(get_response: Handler) -> Handler:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("The address has a NUL character in it.")
         return get_response(request)
-
-    return middleware
-
-
-def one_fragment_at_a_time(get_response: Handler) -> Handler:
-    """Votes and polls are short, and threads that fight over the GIL take a third longer each.
-
-    The other threads remain for slow pages, and one request that is stuck holds up nobody for long.
-    """
-    turn, taken_at = threading.Lock(), 0.0
-
-    def middleware(request: Request) -> HttpResponse:
-        nonlocal taken_at
-        is_stuck = turn.locked() and time.monotonic() > taken_at + TURN_SECONDS
-        wants_turn = "HTTP_HX_REQUEST" in request.META and not is_stuck
-        if not (wants_turn and turn.acquire(timeout=TURN_SECONDS)):
-            return get_response(request)
-        try:
-            taken_at = time.monotonic()
-            return get_response(request)
-        finally:
-            turn.release()
 
     return middleware
 

@@ -81,7 +81,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "arena.operations.health.answer_probes",
-    "arena.middleware.one_fragment_at_a_time",
     "arena.middleware.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
